@@ -1,6 +1,6 @@
 """Time `slm grade` beside stock nbgrader, or alone on classes of growing size.
 
-python benchmarks/grading.py [ID ...] [--students 60]
+python benchmarks/grading.py [ID ...] [--students 60] [--keep FOLDER]
 python benchmarks/grading.py --scale 100 300 1000
 """
 
@@ -13,7 +13,9 @@ import sys
 import sysconfig
 import tempfile
 import time
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -65,14 +67,25 @@ def run(course: Course, *command: str) -> tuple[float, float]:
     return seconds, peak / 2**20
 
 
-def compare(folder: Path, name: str, size: int) -> str:
-    ours = simulated_class(folder / "ours", name, size)
-    stock = Course(shutil.copytree(ours.root, folder / "stock"))
+def stock_run(folder: Path, name: str, size: int) -> tuple[Course, Course, float]:
+    """A class, its copy graded by nbgrader, and the time taken; reused if `folder` has them."""
+    ungraded, stock = Course(folder / "ungraded"), Course(folder / "stock")
+    timing = folder / "seconds.txt"
+    if not timing.exists():
+        shutil.rmtree(folder, ignore_errors=True)
+        shutil.copytree(simulated_class(ungraded.root, name, size).root, stock.root)
+        steps = ("autograde", "generate_feedback")
+        timing.write_text(str(sum(run(stock, "nbgrader", step, name)[0] for step in steps)))
+    return ungraded, stock, float(timing.read_text())
+
+
+def compare(folder: Path, name: str, size: int, kept: Path | None) -> str:
+    ungraded, stock, slow = stock_run((kept or folder) / f"{name}-{size}", name, size)
+    ours = Course(shutil.copytree(ungraded.root, folder / "ours"))
     fast, _ = run(ours, "slmcourse", "grade", name, "--jobs", "2")
-    slow = sum(run(stock, "nbgrader", step, name)[0] for step in ("autograde", "generate_feedback"))
     points, stock_points = gradebook.marks(ours, name), gradebook.marks(stock, name)
     equal = sum(points[student] == stock_points.get(student) for student in points)
-    return f"| {name} | {slow:.0f} s | {fast:.1f} s | {slow / fast:.0f}× | {equal} of {size} |"
+    return f"| {name} | {slow:.0f} s | {fast:.1f} s | {slow / fast:.1f}× | {equal} of {size} |"
 
 
 def scale(folder: Path, name: str, size: int) -> str:
@@ -86,14 +99,21 @@ def main() -> None:
     parser.add_argument("ids", nargs="*", metavar="ID")
     parser.add_argument("--students", type=int, default=60)
     parser.add_argument("--scale", type=int, nargs="+", metavar="SIZE")
+    parser.add_argument(
+        "--keep",
+        type=lambda text: Path(text).resolve(),
+        metavar="FOLDER",
+        help="keep each class and its nbgrader run here, and reuse them while tuning slm grade",
+    )
     arguments = parser.parse_args()
+    rows: list[tuple[Callable[[Path, str, int], str], str, int]]
     if arguments.scale:
         print("| submissions | time | per submission | peak memory |\n|---|---|---|---|")
         rows = [(scale, (arguments.ids or ["02-logistic"])[0], size) for size in arguments.scale]
     else:
         print("| assignment | nbgrader | slm grade | ratio | equal points |\n|---|---|---|---|---|")
         names = arguments.ids or Course(content_root()).assignment_ids()
-        rows = [(compare, name, arguments.students) for name in names]
+        rows = [(partial(compare, kept=arguments.keep), name, arguments.students) for name in names]
     for measure, name, size in rows:
         with tempfile.TemporaryDirectory() as folder:
             print(measure(Path(folder), name, size), flush=True)
