@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from slmcourse._errors import CourseError
+from slmcourse._quick_start import skip_slow_import
 
 
 def _count(text: str) -> int:
@@ -109,8 +110,7 @@ def _parser() -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = _parser().parse_args(argv)
-    # jsonschema's optional checker of IRIs takes seconds to import, and is never used here.
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    skip_slow_import()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:

@@ -1,6 +1,9 @@
-"""Writing files so that an interruption leaves the old content or the new, never a part."""
+"""Files in and out: whole folders, zips, and writes that an interruption cannot tear."""
 
+import io
 import json
+import zipfile
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -22,3 +25,29 @@ def notebook_text(notebook: dict[str, Any]) -> str:
     cells = [cell | {"source": cell["source"].splitlines(True)} for cell in notebook["cells"]]
     text = json.dumps(notebook | {"cells": cells}, indent=1, sort_keys=True, ensure_ascii=False)
     return text + "\n"
+
+
+def files_in(folder: Path, left_out: Collection[str] = ()) -> dict[str, bytes]:
+    """Every file below `folder`, apart from hidden ones, compiled Python and those `left_out`."""
+    names = sorted(path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
+    return {
+        name.as_posix(): (folder / name).read_bytes()
+        for name in names
+        if not any(part.startswith((".", "__pycache__")) or part in left_out for part in name.parts)
+    }
+
+
+def inside(folder: str, files: Mapping[str, bytes]) -> dict[str, bytes]:
+    return {f"{folder}/{name}": content for name, content in files.items()}
+
+
+def zipped(files: Mapping[str, bytes]) -> bytes:
+    """Entries have a fixed date, so equal content gives equal bytes."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, content in files.items():
+            entry = zipfile.ZipInfo(name, (2020, 1, 1, 0, 0, 0))
+            entry.create_system = 3  # Unix, also on Windows: otherwise the mode is ignored
+            entry.external_attr = (0o100755 if content.startswith(b"#!") else 0o100644) << 16
+            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()

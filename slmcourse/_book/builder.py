@@ -12,8 +12,9 @@ from typing import Any
 from filelock import FileLock
 
 from slmcourse._book.library import LIBRARY_ZIP, write_library
-from slmcourse._book.sources import Sources, digest, files_in, read_sources
+from slmcourse._book.sources import Sources, digest, read_sources
 from slmcourse._errors import CourseError
+from slmcourse._files import files_in
 
 _MISSING_TARGET = re.compile(r"\[(ref\.\w+|myst\.xref_missing)\]$|label '.*' not found")
 

@@ -21,11 +21,10 @@ from nbformat import NotebookNode
 from slmcourse._book.sources import Sources, digest
 from slmcourse._errors import CourseError
 from slmcourse._files import write_atomically
+from slmcourse._quick_start import IN_A_KERNEL
 
 _THREAD_LIMITS = ("OMP", "OPENBLAS", "MKL", "NUMBA")
 _COLOUR_CODES = re.compile(r"\x1b\[[0-9;]*m")
-# glue imports jsonschema, whose optional checker of IRIs would cost each page seconds.
-_QUICK_START = "__import__('sys').modules['rfc3987_syntax'] = None"
 _MOST_KERNELS = 8  # each holds some hundreds of megabytes
 
 
@@ -108,7 +107,7 @@ def _run(notebook: NotebookNode, folder: Path, sources: Sources) -> str | None:
             startup_timeout=180,
             force_raise_errors=True,
             coalesce_streams=True,
-            extra_arguments=[f"--IPKernelApp.exec_lines={_QUICK_START}"],
+            extra_arguments=[f"--IPKernelApp.exec_lines={IN_A_KERNEL}"],
         )
         start: dict[str, Any] = {
             "cwd": folder,

@@ -2,12 +2,11 @@
 
 import json
 import re
-import zipfile
 from collections.abc import Mapping
 from importlib.metadata import distribution
 from pathlib import Path
 
-from slmcourse._book.sources import files_in
+from slmcourse._files import files_in, inside, zipped
 
 LIBRARY_ZIP = "slm-library.zip"
 
@@ -34,11 +33,9 @@ packages = {packages}
 def write_library(target: Path, packages: Mapping[str, Path], root: Path) -> None:
     """Write a zip that `pip install` accepts."""
     course = distribution("slm-course")
-    files = {
-        f"{package}/{name}": content
-        for package, folder in packages.items()
-        for name, content in files_in(folder).items()
-    }
+    files: dict[str, bytes] = {}
+    for package, folder in packages.items():
+        files |= inside(package, files_in(folder))
     files["pyproject.toml"] = _PROJECT.format(
         version=course.version,
         python=course.metadata["Requires-Python"],
@@ -47,9 +44,4 @@ def write_library(target: Path, packages: Mapping[str, Path], root: Path) -> Non
     ).encode()
     if (root / "LICENSE").is_file():
         files["LICENSE"] = (root / "LICENSE").read_bytes()
-    with zipfile.ZipFile(target, "w") as archive:
-        for name, content in files.items():
-            # An entry made this way has a fixed date, so equal content gives equal bytes.
-            entry = zipfile.ZipInfo(f"slm-library/{name}")
-            entry.external_attr = 0o100644 << 16
-            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
+    target.write_bytes(zipped(inside("slm-library", files)))

@@ -5,10 +5,11 @@ import json
 import sys
 from pathlib import Path
 
+from slmcourse._quick_start import skip_slow_import
+
 
 def main(source: str, state: str, settings: str) -> int:
-    # jsonschema's optional checker of IRIs takes seconds to import, and is never used here.
-    sys.modules["rfc3987_syntax"] = None  # type: ignore[assignment]
+    skip_slow_import()
     # Sphinx unpickles a page's tree for each reference to a figure, and at the default
     # threshold the collector walks the whole heap many times during each.
     gc.set_threshold(200_000, 20, 20)

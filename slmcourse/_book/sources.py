@@ -12,7 +12,7 @@ from typing import Any
 import yaml
 
 from slmcourse._errors import CourseError
-from slmcourse._files import write_atomically
+from slmcourse._files import files_in, write_atomically
 
 _BIBLIOGRAPHY = "book/bibliography.md"
 _LOOKS_ONLY = ("book/_static/", "book/live/", "book/quizzes/", "book/references/")
@@ -67,16 +67,6 @@ def read_sources(root: Path, only: Sequence[str | Path]) -> Sources:
         "slmkit": _package(root / "exercises", "slmkit"),
     }
     return Sources(pages, others, packages, (config.get("execute") or {}).get("timeout", 30))
-
-
-def files_in(folder: Path) -> dict[str, bytes]:
-    """Every file below `folder`, apart from hidden files and compiled Python."""
-    names = sorted(path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
-    return {
-        name.as_posix(): (folder / name).read_bytes()
-        for name in names
-        if not any(part.startswith((".", "__pycache__")) for part in name.parts)
-    }
 
 
 def digest(*plain_data: object) -> str:

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from slmcourse._course import Course
 from slmcourse._errors import CourseError
-from slmcourse._files import write_atomically
+from slmcourse._files import write_atomically, zipped
 from slmcourse._lms.fill import fill
 from slmcourse._lms.grades import Grades, assignments_handed_in
-from slmcourse._lms.packing import feedback_files, zipped
+from slmcourse._lms.packing import feedback_files
 from slmcourse._lms.plain import plain_export, printable
 from slmcourse._lms.sheets import read_sheet
 

@@ -96,10 +96,8 @@ def _stream(text: str) -> dict[str, str]:
 def _verdict(result: TaskResult) -> list[dict[str, Any]]:
     if result.points is None:
         return [_stream("Not graded: see the notes at the top, and enter the points by hand.")]
-    lines = [f"{'✓' if group.passed else '✗'} {group.name}" for group in result.groups]
-    lines += filter(None, [*result.remarks, result.diagnosis])
     points = {"text/plain": str(result.points)}
     return [
-        _stream("\n".join(lines)),
+        _stream("\n".join(result.lines())),
         {"output_type": "execute_result", "execution_count": None, "metadata": {}, "data": points},
     ]

@@ -24,6 +24,11 @@ class TaskResult(BaseModel):
     remarks: list[str] = []
     answer: str = ""
 
+    def lines(self) -> list[str]:
+        """The groups and remarks as plain text, which gives away no hidden case."""
+        groups = [f"{'✓' if group.passed else '✗'} {group.name}" for group in self.groups]
+        return [*groups, *filter(None, [*self.remarks, self.diagnosis])]
+
 
 class QuestionResult(BaseModel):
     id: str

@@ -45,7 +45,9 @@ def readable_paths(secrets: Sequence[Path]) -> tuple[list[str], list[str]]:
     Landlock can only allow, so a library folder that holds something secret is allowed child by
     child. The environment may itself lie inside the course.
     """
-    hidden = [package_folder("slmlib"), package_folder("slmcourse"), content_root(), *secrets]
+    hidden = [package_folder("slmlib"), package_folder("slmcourse"), *secrets]
+    if (content_root() / "solutions").is_dir():  # on Gradescope it is just the library folder
+        hidden.append(content_root())
     hidden = [path.resolve() for path in hidden]
     installed = [Path(sysconfig.get_path(key)) for key in ("stdlib", "purelib", "platlib")]
     installed += [Path(sys.prefix, "lib"), Path(sys.base_prefix, "lib"), package_folder("slmkit")]

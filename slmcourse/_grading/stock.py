@@ -36,8 +36,7 @@ def points_in_kernel(name: str, task_id: str, namespace: dict[str, Any]) -> floa
                 break
             earlier[task] = verdicts[task]
     result = task_result(verdicts[task_id])
-    lines = [f"{'✓' if group.passed else '✗'} {group.name}" for group in result.groups]
-    lines += filter(None, [*result.remarks, result.diagnosis])
+    lines = result.lines()
     if not verdicts[task_id].is_full:
         link = link_to(assignment.course, result.see)
         lines.append(f"See {link.title}: {link.url}")

@@ -50,9 +50,7 @@ def _grade(assignment: Assignment, submission: Submission) -> Record:
 
 
 def _test(task: TaskResult, plan: dict[str, Any]) -> dict[str, Any]:
-    """In the words of the feedback page, which give away no hidden case."""
-    lines = [f"{'✓' if group.passed else '✗'} {group.name}" for group in task.groups]
-    lines += filter(None, [*task.remarks, task.diagnosis])
+    lines = task.lines()
     if task.points is None:
         lines.append("Not graded: a person must look at this task.")
     elif task.points < task.max_points:

@@ -1,24 +1,11 @@
-"""Zips for upload: feedback under the names by which each LMS finds its student."""
+"""Feedback for upload, under the names by which each LMS finds its student."""
 
-import io
 import re
-import zipfile
 from collections.abc import Mapping
 
 from slmcourse._lms.grades import Grades
 from slmcourse._lms.receipt import read_receipt
 from slmcourse._lms.roster import Person, participant_key
-
-
-def zipped(files: Mapping[str, bytes]) -> bytes:
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, content in files.items():
-            entry = zipfile.ZipInfo(name)
-            entry.create_system = 3  # Unix, also on Windows: otherwise the mode is ignored
-            entry.external_attr = (0o100755 if content.startswith(b"#!") else 0o100644) << 16
-            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
-    return buffer.getvalue()
 
 
 def feedback_files(grades: Grades, students: Mapping[str, Person]) -> dict[str, bytes]:

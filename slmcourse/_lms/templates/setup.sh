@@ -22,8 +22,6 @@ uv pip install --python venv/bin/python --requirement source/requirements.txt
 
 library="$(venv/bin/python -c 'import sysconfig; print(sysconfig.get_path("purelib"))')"
 cp -R source/packages/. "$library"
-# Without this folder the whole library counts as the course, which answers may not read.
-mkdir -p "$library/slmcourse/_packaged"
 chmod -R go-rwx source "$library/slmlib"
 
 # Draws the hidden cases, and fails the build unless the master's answers earn full marks.
