@@ -50,6 +50,7 @@ class Task:
     uses: Sequence[str]
     ruled_out: Sequence[str]
     mistakes: list[_Mistake] = field(default_factory=list)
+    most_calls: int | None = None
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         return self.reference(*args, **kwargs)
@@ -79,6 +80,7 @@ def task(
     certificate: Callable[[Any, Case], Any] | None = None,
     uses: Sequence[str] = (),
     ruled_out: Sequence[str] = (),
+    most_calls: int | None = None,
 ) -> Callable[[Callable[..., Any]], Task]:
     """Make a task of a reference function, which has the name and parameters of the answer.
 
@@ -101,6 +103,8 @@ def task(
         Earlier tasks that an answer is expected to call.
     ruled_out
         Dotted names of library functions, classes or modules that an answer may not call.
+    most_calls
+        How often, in one case, an answer may call the functions that it is given as arguments.
     """
 
     def define(reference: Callable[..., Any]) -> Task:
@@ -116,6 +120,7 @@ def task(
             certificate,
             uses,
             ruled_out,
+            most_calls=most_calls,
         )
 
     return define

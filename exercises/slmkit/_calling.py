@@ -1,21 +1,30 @@
 """Call a student's function once, and turn whatever happens into plain data."""
 
+import itertools
 import random
 import traceback
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 import numpy as np
 
 from slmkit import _rules
 from slmkit._compare import Failure
-from slmkit._plain import decode, encode, plain_copy
+from slmkit._plain import decode, encode
 
 _LONGEST_MESSAGE = 500
 
 
+class TooManyCalls(Exception):
+    """An answer has called the functions among its arguments more often than its task allows."""
+
+
 def call(
-    namespace: dict[str, Any], name: str, arguments: Sequence[Any], ruled_out: Collection[str]
+    namespace: dict[str, Any],
+    name: str,
+    arguments: Sequence[Any],
+    ruled_out: Collection[str],
+    most_calls: int | None = None,
 ) -> Any:
     """The function's result, or a `Failure`. It gets copies, so it cannot spoil a later case."""
     function = namespace.get(name)
@@ -23,11 +32,25 @@ def call(
         return Failure("undefined", name)
     _rules.called.clear()
     try:
-        outcome = decode(encode(function(*plain_copy(list(arguments)))))
+        outcome = decode(encode(function(*_copies(arguments, most_calls))))
     except (Exception, SystemExit) as error:
         outcome = failure_from(error, namespace)
     broken = [rule for rule in _rules.called if rule in ruled_out]
     return Failure("ruled_out", broken[0]) if broken else outcome
+
+
+def _copies(arguments: Sequence[Any], most_calls: int | None) -> list[Any]:
+    count = itertools.count(1)
+
+    def rationed(function: Callable[..., Any]) -> Callable[..., Any]:
+        def counting(*args: Any, **kwargs: Any) -> Any:
+            if most_calls is not None and next(count) > most_calls:
+                raise TooManyCalls(f"this task allows {most_calls:,} calls for each case")
+            return function(*args, **kwargs)
+
+        return function if most_calls is None else counting
+
+    return decode(encode(list(arguments), lambda f: f), rationed)
 
 
 def failure_from(error: BaseException, namespace: dict[str, Any]) -> Failure:

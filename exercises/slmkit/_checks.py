@@ -115,7 +115,10 @@ def examine(name: str, tasks: Mapping[str, Mapping[str, Any]], namespace: dict[s
         watching(ruled_out, namespace),
     ):
         warnings.simplefilter("always")
-        outcomes = [call(namespace, name, list(case.values()), ruled_out) for case in cases]
+        outcomes = [
+            call(namespace, name, list(case.values()), ruled_out, task.get("most_calls"))
+            for case in cases
+        ]
     if blocked := _blocked(name, outcomes):
         return blocked
 

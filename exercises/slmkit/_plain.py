@@ -99,8 +99,3 @@ def decode(data: Any, function: Callable[[Any], Any] | None = None) -> Any:
     if tag == "function" and function:
         return function(body)
     raise ValueError(f"not plain data: {tag}")
-
-
-def plain_copy(value: Any) -> Any:
-    """A deep copy as plain data. Callables are passed on as they are."""
-    return decode(encode(value, lambda f: f), lambda f: f)

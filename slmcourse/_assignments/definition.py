@@ -69,6 +69,8 @@ def _problems(task: Task, earlier: dict[str, Task]) -> Iterator[str]:
         yield f"points must be a positive number, not {task.points!r}"
     if not _is_positive(task.atol) or not (task.rtol == 0 or _is_positive(task.rtol)):
         yield "atol must be positive, and rtol at least 0"
+    if task.most_calls is not None and not _is_positive(task.most_calls):
+        yield f"most_calls must be a positive number, not {task.most_calls!r}"
     if not isinstance(task.see, str) or not task.see:
         yield "see must name a place in the book, as page#heading"
     for option in ("visible", "hidden", "uses", "ruled_out"):

@@ -129,7 +129,7 @@ def visible_checks(course: Course, suite: Suite) -> dict[str, Any]:
         return f"See {link_to(course, place).title}."
 
     encode(suite.visible.cases, only_formulas)
-    return pack_outcomes(suite.visible) | {
+    checks = pack_outcomes(suite.visible) | {
         "cases": suite.visible.cases,
         "says": {m.function.__name__: f"{m.says} {see(m.see)}" for m in task.mistakes},
         "see": see(task.see),
@@ -138,6 +138,7 @@ def visible_checks(course: Course, suite: Suite) -> dict[str, Any]:
         "uses": list(task.uses),
         "ruled_out": list(task.ruled_out),
     }
+    return checks if task.most_calls is None else checks | {"most_calls": task.most_calls}
 
 
 def source_notebook(assignment: Assignment) -> dict[str, Any]:

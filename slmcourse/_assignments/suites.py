@@ -122,7 +122,7 @@ def _draw(
 
 def _try(task: Task, cases: list[dict[str, Any]]) -> Trial:
     def outcomes(function: Callable[..., Any]) -> list[Any]:
-        return [call({"f": function}, "f", list(case.values()), ()) for case in cases]
+        return [call({"f": function}, "f", [*c.values()], (), task.most_calls) for c in cases]
 
     expected = outcomes(task.reference)
     for result in expected:

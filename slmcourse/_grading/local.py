@@ -57,5 +57,6 @@ class LocalAnswers:
         with silence(), replaced if stand_ins else nullcontext(), watching(rules, self.namespace):
             for case in cases:
                 fix_randomness()
-                outcomes.append(call(self.namespace, task.id, list(case.values()), rules))
+                arguments = list(case.values())
+                outcomes.append(call(self.namespace, task.id, arguments, rules, task.most_calls))
         return outcomes

@@ -18,6 +18,10 @@ class Stopped(Exception):
     """The worker broke a limit, or died. The message completes "it was stopped: ..."."""
 
 
+class Killed(Stopped):
+    """The worker was killed, perhaps by a system short of memory and for no fault of its own."""
+
+
 class Undecided(Exception):
     """Grading could not finish, and the fault may not be the task's. A person decides."""
 
@@ -63,11 +67,18 @@ class Meter:
                 self._processor_times[process.pid] = times.user + times.system
         return sum(self._processor_times.values()) + self._other_time
 
-    def check(self, *, waited: bool) -> None:
+    def check_leftovers(self) -> list[psutil.Process]:
+        """Also for code that ended between two polls, or later code would take its blame."""
         limits, processes = self._limits, self.processes()
-        self._last_check = time.monotonic()
         if len(processes) > limits.processes:
             raise Stopped(f"it started more than {limits.processes} processes")
+        if self._folder_is_full():
+            raise Stopped(f"it wrote more than {limits.file_mb} MB, or too many files")
+        return processes
+
+    def check(self, *, waited: bool) -> None:
+        limits, processes = self._limits, self.check_leftovers()
+        self._last_check = time.monotonic()
         before = self._total([])
         made_progress = self._total(processes) > before
         memory, is_asleep = 0, True
@@ -82,8 +93,6 @@ class Meter:
             self._other_time += POLL_SECONDS
         if memory > limits.memory_mb * 2**20:
             raise Stopped(f"it used more than {limits.memory_mb} MB of memory")
-        if self._folder_is_full():
-            raise Stopped(f"it wrote more than {limits.file_mb} MB, or too many files")
         if self._total([]) - self._start > limits.task_seconds:
             raise Stopped(f"it ran past the time limit of {limits.task_seconds:g} seconds")
         if self._last_check - self._began > max(_PATIENCE * limits.task_seconds, 300):

@@ -14,9 +14,9 @@ from slmcourse._assignments.suites import Suite
 from slmcourse._grading.judge import Verdict, judge
 from slmcourse._grading.meter import Undecided
 from slmcourse._grading.program import Program
+from slmcourse._grading.replies import Reply
 from slmcourse._grading.session import Session
 from slmcourse._grading.statements import Statement
-from slmcourse._grading.workers import Reply
 from slmkit._compare import Failure, miss
 from slmkit._remarks import remark
 

@@ -9,6 +9,7 @@ from collections.abc import Callable
 
 from slmcourse._grading.judge import Verdict
 from slmcourse._grading.record import GroupResult, TaskResult
+from slmkit._calling import TooManyCalls
 from slmkit._compare import Failure
 
 
@@ -57,6 +58,8 @@ def _explain(verdict: Verdict, failure: Failure, locate: Callable[[Failure], str
     if failure.kind == "ruled_out":
         routine = failure.name if failure.name in task.ruled_out else "slmlib"
         return f"Your function calls {routine}, which this task rules out."
+    if failure.name == TooManyCalls.__name__ and task.most_calls is not None:
+        return f"It makes more than the {task.most_calls:,} calls that this task allows for a case."
     reasons = {
         "MemoryError": " It asked for more memory than the limit allows.",
         "EOFError": " There is no keyboard for input() to read while grading.",

@@ -1,18 +1,24 @@
 """One submission's code, run in a worker that is replaced whenever it is lost."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
+
+import numpy as np
 
 from slmcourse._assignments.assignment import Assignment
 from slmcourse._assignments.cells import course_code
-from slmcourse._grading.meter import Stopped, Undecided
+from slmcourse._grading.meter import Killed, Stopped, Undecided
+from slmcourse._grading.replies import Reply
 from slmcourse._grading.statements import Statement
-from slmcourse._grading.workers import Reply, Worker, Workers
+from slmcourse._grading.workers import Worker, Workers
 from slmcourse.tasks import Task
 from slmkit._compare import Failure
-from slmkit._plain import encode
+from slmkit._plain import Formula, encode
+
+_Result = TypeVar("_Result")
+_LARGEST_CONSTANT = 100_000  # entries
 
 
 class Session:
@@ -31,9 +37,14 @@ class Session:
             self._worker = None
 
     def execute(self, statement: Statement) -> Reply:
+        def run_it(worker: Worker) -> Reply:
+            reply = worker.ask(statement.request())
+            if not statement.is_definition:
+                worker.meter.check_leftovers()
+            return reply
+
         try:
-            with self._allowance() as worker:
-                reply = worker.ask(statement.request())
+            reply = self._attempt(run_it)
         except Stopped as stop:
             return Reply(Failure("stopped", "", str(stop), statement.file, statement.line))
         if _ran_out_of_memory(reply.outcome):
@@ -44,8 +55,7 @@ class Session:
 
     def reached(self, name: str) -> set[str]:
         try:
-            with self._allowance() as worker:
-                names = worker.ask({"do": "reach", "name": name}).outcome
+            names = self._attempt(lambda worker: worker.ask({"do": "reach", "name": name})).outcome
         except Stopped:
             return set()
         return set(map(str, names)) if isinstance(names, list) else set()
@@ -53,12 +63,16 @@ class Session:
     def run(
         self, task: Task, cases: Sequence[Mapping[str, Any]], stand_ins: Collection[str]
     ) -> list[Any]:
+        def call_all(worker: Worker) -> list[Reply]:
+            if stand_ins:
+                code = course_code(self._assignment.source["cells"], before=task.id)
+                worker.ask({"do": "stand_in", "names": sorted(stand_ins), "sources": code})
+            replies = [_call(worker, task, case) for case in cases]
+            worker.meter.check_leftovers()
+            return replies
+
         try:
-            with self._allowance() as worker:
-                if stand_ins:
-                    code = course_code(self._assignment.source["cells"], before=task.id)
-                    worker.ask({"do": "stand_in", "names": sorted(stand_ins), "sources": code})
-                replies = [_call(worker, task, case) for case in cases]
+            replies = self._attempt(call_all)
         except Stopped as stop:
             return [Failure("stopped", "", str(stop))] * len(cases)
         self.warned[task.id] = next((reply.warning for reply in replies if reply.warning), "")
@@ -66,6 +80,13 @@ class Session:
         if stand_ins or any(_ran_out_of_memory(reply.outcome) for reply in replies):
             self.close()
         return [_recognise_slmlib(reply.outcome) for reply in replies]
+
+    def _attempt(self, action: Callable[[Worker], _Result]) -> _Result:
+        """Only code that is killed twice is taken to be the cause of it."""
+        with suppress(Killed), self._allowance() as worker:
+            return action(worker)
+        with self._allowance() as worker:
+            return action(worker)
 
     @contextmanager
     def _allowance(self) -> Iterator[Worker]:
@@ -89,6 +110,8 @@ class Session:
             try:
                 worker.meter.restart()
                 worker.ask(statement.request())
+            except Killed:
+                raise Undecided("the system killed its process again and again") from None
             except Stopped:  # it got through before, so it was a near thing: do without it
                 self._history.remove(statement)
                 self.close()
@@ -99,13 +122,22 @@ class Session:
 def _call(worker: Worker, task: Task, case: Mapping[str, Any]) -> Reply:
     callbacks: list[Callable[..., Any]] = []
 
-    def handle(function: Callable[..., Any]) -> int:
+    def handle(function: Callable[..., Any]) -> Any:
+        if type(function) is Formula and all(map(_travels_unchanged, function.constants.values())):
+            return [function.source, encode(function.constants)]
         callbacks.append(function)
         return len(callbacks) - 1
 
-    arguments = encode(list(case.values()), handle)
-    request = {"do": "call", "name": task.id, "arguments": arguments}
-    return worker.ask(request | {"ruled_out": list(task.ruled_out)}, callbacks)
+    request = {"do": "call", "name": task.id, "arguments": encode(list(case.values()), handle)}
+    rules = {"ruled_out": list(task.ruled_out), "most_calls": task.most_calls}
+    return worker.ask(request | rules, callbacks)
+
+
+def _travels_unchanged(constant: Any) -> bool:
+    """If so, a formula runs in the worker: within its limits, and with no round trip per call."""
+    if type(constant) is np.ndarray:
+        return constant.size <= _LARGEST_CONSTANT and constant.dtype in (float, np.int64, bool)
+    return isinstance(constant, int | float | str)
 
 
 def _ran_out_of_memory(outcome: Any) -> bool:

@@ -19,7 +19,9 @@ class Statement:
     line: int
     binds: frozenset[str]
     reads: frozenset[str]
+    is_definition: bool  # of a function, or an import
     is_stub: bool
+    is_open_ended: bool  # a function whose last statement is no `return`
     file: str = ""
 
     def request(self) -> dict[str, Any]:
@@ -83,8 +85,11 @@ def _split(source: str) -> Code:
 def _statement(source: str, line: int, node: ast.stmt) -> Statement:
     table = symtable.symtable(source, "<cell>", "exec")
     binds = [s.get_name() for s in table.get_symbols() if s.is_assigned() or s.is_imported()]
+    reads = frozenset(_globals_read(table))
+    is_open_ended = isinstance(node, ast.FunctionDef) and not isinstance(node.body[-1], ast.Return)
+    is_definition = isinstance(node, ast.FunctionDef | ast.Import | ast.ImportFrom)
     return Statement(
-        source, line, frozenset(binds), frozenset(_globals_read(table)), _is_stub(node)
+        source, line, frozenset(binds), reads, is_definition, _is_stub(node), is_open_ended
     )
 
 

@@ -19,15 +19,13 @@ from types import TracebackType
 from typing import Any
 
 import psutil
-from pydantic import BaseModel
 
 from slmcourse._errors import CourseError
-from slmcourse._grading.meter import POLL_SECONDS, Meter, Stopped
+from slmcourse._grading.meter import POLL_SECONDS, Killed, Meter, Stopped
+from slmcourse._grading.replies import Message, Reply
 from slmcourse._grading.sandbox import readable_paths, server_environment
 from slmcourse._settings import Limits
 from slmcourse._worker.channel import Channel
-from slmkit._compare import Failure
-from slmkit._plain import decode, encode
 
 # The products make both copies of BLAS reserve their buffers before memory is limited.
 _PRELOAD = """
@@ -35,10 +33,12 @@ import matplotlib.pyplot, numpy.random, scipy.linalg, scipy.special
 square = numpy.ones((200, 200))
 scipy.linalg.blas.dgemm(1.0, square @ square, square)
 """
+_KILLED = -9
 _START = "from slmcourse._worker.server import start; start()"
 _CONFINABLE = {
     "files": "the files that answers read and write",
     "network": "their network access",
+    "system calls": "their use of local sockets and of file permissions",
     "processes": "the processes that they start",
 }
 
@@ -49,25 +49,8 @@ class Mechanisms:
 
     fork: bool = sys.platform == "linux"
     landlock: bool = sys.platform == "linux"
+    seccomp: bool = sys.platform == "linux"
     namespaces: bool = sys.platform == "linux"
-
-
-class _Message(BaseModel):
-    """A student's code can write to the socket too, so nothing in it is taken on trust."""
-
-    output: str = ""
-    warning: str = ""
-    value: Any = None
-    failure: Failure | None = None
-    callback: int | None = None
-    arguments: Any = None
-
-
-@dataclass(frozen=True)
-class Reply:
-    outcome: Any
-    output: str = ""
-    warning: str = ""
 
 
 class Workers:
@@ -191,21 +174,17 @@ class Worker:
         """Send a request and serve its callbacks. Raises `Stopped` if the worker is lost."""
         try:
             self._channel.send(request)
-            while (
-                message := _Message.model_validate(self._channel.receive())
-            ).callback is not None:
+            while (message := Message.model_validate(self._channel.receive())).callback is not None:
                 started = time.thread_time()
-                self._channel.send(_call_back(callbacks[message.callback], message.arguments))
+                self._channel.send(message.call(callbacks[message.callback]))
                 self.meter.charge(time.thread_time() - started)
-            if message.failure and message.failure.kind == "stopped":
-                raise ValueError("only the judge stops a worker")
-            return Reply(message.failure or decode(message.value), message.output, message.warning)
+            return message.reply()
         except (EOFError, OSError):
-            raise Stopped(self._cause_of_death()) from None
+            raise self._cause_of_death() from None
         except (ValueError, TypeError, LookupError, RecursionError, OverflowError):
             raise Stopped("it interfered with the grader's own workings") from None
 
-    def _cause_of_death(self) -> str:
+    def _cause_of_death(self) -> Stopped:
         code = None
         with suppress(OSError, EOFError, subprocess.TimeoutExpired):
             if isinstance(self._owner, socket.socket):
@@ -213,9 +192,10 @@ class Worker:
                 code = Channel(self._owner, self._on_wait).receive()["exit"]
             else:
                 code = self._owner.wait(timeout=5)
+        kind = Killed if code in (None, _KILLED) else Stopped
         if code is not None and code < 0:
-            return f"it crashed Python ({signal.strsignal(-code) or f'signal {-code}'})"
-        return "it ended the Python process"
+            return kind(f"it crashed Python ({signal.strsignal(-code) or f'signal {-code}'})")
+        return kind("it ended the Python process")
 
     def close(self) -> None:
         """Return once the worker, and all that it started, are gone."""
@@ -235,11 +215,3 @@ class Worker:
             self._owner.wait()
         self._channel.connection.close()
         shutil.rmtree(self._folder, ignore_errors=True)
-
-
-def _call_back(function: Callable[..., Any], arguments: Any) -> dict[str, Any]:
-    try:
-        args, kwargs = decode(arguments)
-        return {"value": encode(function(*args, **kwargs))}
-    except Exception as error:
-        return {"error": type(error).__name__, "message": str(error)}

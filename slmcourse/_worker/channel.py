@@ -19,7 +19,8 @@ class Channel:
         self._on_wait = on_wait
 
     def send(self, message: dict[str, Any]) -> None:
-        body = json.dumps(message).encode()
+        # An answer may print a lone surrogate, which is not text to the judge.
+        body = json.dumps(message, ensure_ascii=False).encode("utf-8", "replace")
         if len(body) > LARGEST_MESSAGE:
             raise OverflowError("the value is far too large to pass on")
         rest = memoryview(len(body).to_bytes(_HEADER) + body)

@@ -20,7 +20,7 @@ from typing import Any
 
 import psutil
 
-from slmcourse._worker import confine
+from slmcourse._worker import confine, system_calls
 from slmcourse._worker.channel import Channel
 from slmcourse._worker.shell import Worker, notebook_shell
 from slmkit._rules import watching
@@ -35,6 +35,8 @@ def main(connection: socket.socket, plan: dict[str, Any]) -> None:
     for source in plan["preload"]:  # the course's set-up, run only for what it imports
         with suppress(Exception):
             exec(source, {})
+    if plan["seccomp"]:
+        system_calls.prepared_filter()
     with watching(plan["ruled_out"], namespace):
         if not plan["fork"]:
             folder = Path(channel.receive()["folder"])
@@ -134,6 +136,8 @@ def _work(
     confined = {"network", "processes"} if isolated else set()
     if plan["landlock"]:
         confined |= confine.restrict_files(plan["readable"], plan["listable"], folder)
+    if plan["seccomp"]:
+        confined |= system_calls.restrict_system_calls()
     channel.send({"confined": sorted(confined)})
     try:
         Worker(channel, namespace).serve()

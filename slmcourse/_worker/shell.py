@@ -21,7 +21,7 @@ from slmcourse._worker.channel import Channel
 from slmcourse._worker.namespace import names_reached, standing_in
 from slmkit._calling import call, failure_from, fix_randomness
 from slmkit._compare import Failure
-from slmkit._plain import decode, encode
+from slmkit._plain import Formula, decode, encode
 
 LONGEST_OUTPUT = 4000
 _OFF_LIMITS = ("slmlib", "slmcourse")
@@ -120,13 +120,17 @@ class Worker:
         flags = __future__.annotations.compiler_flag
         exec(compile(ast.parse(source, file), file, "exec", flags), self._namespace)
 
-    def _call(self, name: str, arguments: Any, ruled_out: list[str]) -> Any:
-        return call(self._namespace, name, decode(arguments, self._callback), ruled_out)
+    def _call(self, name: str, arguments: Any, ruled_out: list[str], most_calls: int | None) -> Any:
+        return call(self._namespace, name, decode(arguments, self._function), ruled_out, most_calls)
 
     def _stand_in(self, names: list[str], sources: list[str]) -> None:
         self._stand_ins.enter_context(standing_in(self._namespace, names, sources))
 
-    def _callback(self, handle: int) -> Callable[..., Any]:
+    def _function(self, handle: int | list[Any]) -> Callable[..., Any]:
+        """A formula's text and constants, or the number of a function that stays with the judge."""
+        if isinstance(handle, list):
+            return Formula(handle[0], **decode(handle[1]))
+
         def callback(*args: Any, **kwargs: Any) -> Any:
             self._channel.send({"callback": handle, "arguments": encode((args, kwargs))})
             reply = self._channel.receive()

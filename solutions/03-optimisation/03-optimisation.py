@@ -48,8 +48,7 @@ plots.use_style()
 # Find $\eta^*$ to within $10^{-4}$, from values of `f` alone. The function is strictly convex, and
 # $\eta_{\max}$, called `longest`, is between 1 and 10. The lowest point may be at either end of the
 # interval, since $\mathbf{d}$ may lead uphill, or downhill all the way. A hundred calls of `f` are
-# plenty. One fine grid is not a solution: it may pass the check, but calls of `f` are slower in
-# grading, where tens of thousands for each case run out of time.
+# plenty, and 5,000 are the most that one search may make, so one fine grid is not a solution.
 #
 # <details><summary>Hint</summary>
 #

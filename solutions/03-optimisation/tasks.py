@@ -66,13 +66,13 @@ def lines(*kinds: tuple[int, str]) -> Draw:
         {"f": ROUNDED_V["f"], "w": vector(2), "d": vector(-0.3), "longest": 9.0},
     ],
     hidden=[
-        # Many long intervals, so that a plain grid is too slow on a fast machine as well.
         Group("a minimum inside the interval", lines(*[(1, "inside"), (4, "inside")] * 4), share=3),
         Group("a minimum at either end", lines(*[(2, "beyond"), (3, "uphill")] * 2)),
     ],
     rtol=0,
     atol=1e-4,
     ruled_out=RULED_OUT,
+    most_calls=5000,
 )
 def exact_step(f: Fn, w: Array, d: Array, longest: float) -> float:
     return min(optimize.exact_line_search(f, w, d), longest)

@@ -33,7 +33,7 @@ def run(capsys, monkeypatch):
     )
     case = {"f": Formula("lambda x: a * x", a=3.0), "x": 1.0}
     slmkit.load_checks(
-        pack({"double": double, "twice_f": recorded([case], [6.0], uses=["double"])})
+        pack({"double": double, "twice_f": recorded([case], [6.0], uses=["double"], most_calls=3)})
     )
 
     def run(source):
@@ -173,3 +173,9 @@ def test_a_result_counts_by_its_value_and_shape_not_its_type(result, expected, i
 def test_a_difference_deep_inside_a_list_is_shown_by_value():
     said = remark({"n": 1}, [("a", ())], [("a", ("b",))])
     assert said.endswith("you returned [('a', ())]; the right result is [('a', ('b',))].")
+
+
+@pytest.mark.parametrize(("calls", "words"), [(3, "✓"), (4, "this task allows 3 calls")])
+def test_the_check_keeps_to_the_allowance_of_calls(run, calls, words):
+    answer = f"def twice_f(f, x): return 2 * max(f(x) for _ in range({calls}))\n"
+    assert run(answer + "check('twice_f'); check('twice_f')").count(words) == 2

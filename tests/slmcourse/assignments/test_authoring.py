@@ -68,6 +68,7 @@ def test_the_audit_notices(mine, old, new, problem):
     ("file", "old", "new", "problem"),
     [
         ("tasks.py", "points=2", "points=-1", "points must be a positive number"),
+        ("tasks.py", "points=2", "points=2, most_calls=0", "most_calls must be a positive"),
         ("tasks.py", "points=2", "pionts=2", "unexpected keyword argument 'pionts'"),
         ("tasks.py", "points=2", "points=2, uses=['later']", "not an earlier task"),
         ("tasks.py", "points=2", "points=2, ruled_out='numpy.mean'", "ruled_out must be a list"),

@@ -5,6 +5,7 @@ import os
 import socket
 import subprocess
 import sys
+import tempfile
 from functools import partial
 
 import psutil
@@ -98,6 +99,39 @@ def test_an_answer_reaches_only_the_libraries_and_its_own_folder(classroom, tmp_
     assert classroom.points("prober") == classroom.points("neighbour") == classroom.full
 
 
+@pytest.mark.parametrize("namespaces", [True, False])
+def test_local_sockets_and_file_permissions_are_out_of_reach(classroom, monkeypatch, namespaces):
+    skip_unless_confinable(classroom)
+    without(monkeypatch, namespaces=namespaces)
+    target = classroom.course.tasks_file(classroom.id)
+    before = target.stat()
+    with (
+        tempfile.TemporaryDirectory() as folder,  # a socket's path must be short
+        socket.create_server(f"{folder}/stream", family=socket.AF_UNIX),
+        socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as datagrams,
+        socket.socket(type=socket.SOCK_DGRAM) as udp,
+    ):
+        datagrams.bind(f"{folder}/datagrams")
+        udp.bind(("127.0.0.1", 0))
+        denied = {
+            "stream": f"socket.socket(socket.AF_UNIX).connect('{folder}/stream')",
+            "pair": f"socket.socketpair(type=2)[0].sendto(b'x', '{folder}/datagrams')",
+            "udp": f"socket.socket(type=2).sendto(b'x', {udp.getsockname()})",
+            "memory-file": "os.memfd_create('x')",
+        }
+        harmless = {
+            "mode": f"os.chmod({str(target)!r}, 0)",
+            "dates": f"os.utime({str(target)!r}, (0, 0))",
+            "own-copy": "open('a', 'w').close(); import shutil; shutil.copy2('a', 'b')",
+            "pipe": "import multiprocessing; multiprocessing.Pipe()",
+        }
+        probe(classroom, "prober", denied | harmless)
+        classroom.grade()
+    expected = dict.fromkeys(denied, "denied") | dict.fromkeys(harmless, "succeeded")
+    assert outcomes(classroom, "prober") == expected
+    assert (target.stat().st_mode, target.stat().st_mtime) == (before.st_mode, before.st_mtime)
+
+
 def test_processes_and_disk_space_are_limited(classroom):
     (classroom.root / "course.toml").write_text("[limits]\nprocesses = 3\nfile_mb = 1")
     start = "def logistic_hessian(*args):\n    import os, time\n    for i in range(6):\n        "
@@ -110,6 +144,23 @@ def test_processes_and_disk_space_are_limited(classroom):
     for student, reason in {"forks": "more than 3 processes", "fills": "more than 1 MB"}.items():
         assert classroom.points(student) == classroom.full | {"logistic_hessian": 0}
         assert reason in classroom.feedback(student)
+
+
+def test_what_quick_code_leaves_behind_is_not_blamed_on_a_later_answer(classroom):
+    (classroom.root / "course.toml").write_text("[limits]\nprocesses = 2\nfile_mb = 1")
+    leftovers = {
+        "forks": "[os.fork() or time.sleep(60) for _ in range(2)]",
+        "fills": "[open(str(i), 'w').write('x' * 10**6) for i in range(2)]",
+    }
+    slow = classroom.answers["logistic_hessian"].replace("    return", "    pause(); return")
+    slow += "\npauses = [0.4]\ndef pause(): time.sleep(pauses.pop() if pauses else 0)"
+    for name, line in leftovers.items():
+        scratch = f"import os, time\n{line}\n{classroom.answers['sigmoid']}"
+        classroom.hand_in(name, sigmoid=scratch, logistic_hessian=slow)
+    classroom.grade()
+    for name in leftovers:
+        assert classroom.points(name) == classroom.full
+        assert "in line 2 of the cell sigmoid" in " ".join(classroom.record(name).repairs)
 
 
 @pytest.mark.parametrize("namespaces", [True, False])
@@ -156,7 +207,7 @@ sigmoid = work()"""
 
 @pytest.mark.parametrize("fork", [True, False], ids=["an old kernel", "no fork either"])
 def test_grading_works_where_nothing_can_be_confined(classroom, monkeypatch, fork):
-    without(monkeypatch, fork=fork, landlock=False, namespaces=False)
+    without(monkeypatch, fork=fork, landlock=False, seccomp=False, namespaces=False)
     monkeypatch.setenv("INSTRUCTORS_TOKEN", "secret")
     attempts = {"slmlib": "import slmlib", "variable": "os.environ['INSTRUCTORS_TOKEN']"}
     probe(classroom, "prober", attempts)

@@ -22,6 +22,7 @@ HARMLESS = {
     ),
     "prints_many_lines": "for i in range(200_000): print(i)\n" + answer(),
     "prints_a_long_line": "print('x' * 10**7)\n" + answer("print('x' * 10**7)"),
+    "prints_a_lone_surrogate": answer("print(chr(0xD800))"),
     "returns_a_list": answer(returns=f"list({RIGHT})"),
     "returns_float32": answer(returns=f"({RIGHT}).astype(np.float32)"),
     "returns_a_series": answer("import pandas", returns=f"pandas.Series({RIGHT})"),
@@ -85,6 +86,11 @@ FAILING = {
         answer(returns="np.zeros(5_000_000)"),
         "an array of shape (5000000,), but",
     ),
+    "returns_text_that_would_swell": (
+        answer(returns="['x' * 10**5] + [0] * 10**5"),
+        "a huge value",
+    ),
+    "returns_endless_empty_rows": (answer(returns="np.empty((10**9, 0))"), "a huge value"),
     "imports_slmlib": (answer("import slmlib"), "calls slmlib, which this task rules out"),
     "imports_slmlib_above": (
         f"from slmlib.logistic import gradient as {TASK}",
@@ -169,11 +175,6 @@ def room(new_classroom):
     room.hand_in(
         "all-slow", with_scratch_cell(room.notebook(), "while True: pass\n" * 8, "test_sigmoid")
     )
-    looping = "def numerical_gradient(f, w, h):\n    while True: f(w)"
-    room.hand_in("calls-back-for-ever", numerical_gradient=looping)
-    room.hand_in(
-        "calls-back-wrongly", numerical_gradient="def numerical_gradient(f, w, h): f(w, h)"
-    )
     room.summary = room.grade().out
     return room
 
@@ -244,12 +245,29 @@ def test_a_submission_past_its_total_time_is_left_to_a_person(room):
 
 
 @pytest.mark.parametrize(
-    ("student", "reason"),
-    [("calls-back-for-ever", "time limit"), ("calls-back-wrongly", "TypeError")],
+    "function",
+    [
+        'Formula("lambda w: float(np.sin(a @ w) + (c @ w) ** 3 + w @ w)", a=a, c=c)',
+        'Formula("lambda w: float(m.sin(a @ w) + (c @ w) ** 3 + w @ w)", a=a, c=c, m=np)',
+        "lambda w, a=a, c=c: float(np.sin(a @ w) + (c @ w) ** 3 + w @ w)",
+    ],
+    ids=["a formula that travels", "a formula that cannot", "a plain function"],
 )
-def test_callbacks_are_limited_and_raise_in_the_answer(room, student, reason):
-    assert room.points(student) == room.full | {"numerical_gradient": 0}
-    assert reason in room.feedback(student)
+def test_a_function_as_argument_works_is_limited_and_raises_in_the_answer(classroom, function):
+    (classroom.root / "course.toml").write_text("[limits]\ntask_seconds = 1")
+    tasks = classroom.course.tasks_file(classroom.id)
+    source, count = re.subn(r"(?<= f = )Formula.*", function, tasks.read_text("utf-8"))
+    assert count == 1
+    tasks.write_text(source, "utf-8")
+    start = "def numerical_gradient(f, w, h):\n    "
+    classroom.hand_in("right")
+    classroom.hand_in("for-ever", numerical_gradient=start + "while True: f(w)")
+    classroom.hand_in("wrongly", numerical_gradient=start + "f(w, h)")
+    classroom.grade()
+    assert classroom.points("right") == classroom.full
+    for student, reason in {"for-ever": "time limit", "wrongly": "TypeError"}.items():
+        assert classroom.points(student) == classroom.full | {"numerical_gradient": 0}
+        assert reason in classroom.feedback(student)
 
 
 def test_the_summary_lists_who_was_stopped(room):

@@ -72,6 +72,26 @@ def test_autograde_feedback_and_export_agree_with_slm(room):
     assert "Rubric" not in page
 
 
+def test_an_allowance_of_calls_is_the_same_for_both_graders(new_classroom):
+    room = new_classroom(assignment="03-optimisation")
+    search = """def exact_step(f, w, d, longest):
+    low, high = 0, longest
+    for size in {sizes}:
+        grid = np.linspace(low, high, size)
+        best = np.argmin([f(w + eta * d) for eta in grid])
+        low, high = grid[max(best - 1, 0)], grid[min(best + 1, size - 1)]
+    return grid[best]"""
+    room.hand_in("within", exact_step=search.format(sizes=(2500, 2500)))
+    room.hand_in("beyond", exact_step=search.format(sizes=(2500, 2501)))
+    nbgrader(room, "autograde", room.id)
+    by_stock = gradebook_points(room)
+    room.grade()
+    assert gradebook_points(room) == by_stock
+    assert room.points("within") == room.full
+    assert room.points("beyond") == room.full | {"exact_step": 0}
+    assert "more than the 5,000 calls" in room.feedback("beyond")
+
+
 def test_validate_fails_a_stub_and_passes_an_answer(room):
     notebooks = [
         room.course.submitted(s, room.id) / f"{room.id}.ipynb" for s in ("untouched", "right")

@@ -13,6 +13,7 @@ from nbgrader.api import Gradebook
 from slmcourse._assignments.simulation import notebook_with, simulated_answers
 from slmcourse._assignments.variants import mistake_sources
 from slmcourse._grading import run
+from slmcourse._grading.workers import Worker
 
 HALF_PENALTY = "gradient_of_half_penalty"
 
@@ -169,6 +170,32 @@ def test_a_fault_in_the_grader_stays_with_one_submission(classroom, monkeypatch)
     assert classroom.points("fine") == classroom.full
     assert "1 graded now" in classroom.grade().out
     assert classroom.points("unlucky") == classroom.full
+
+
+@pytest.mark.parametrize("during", ["run", "call"])
+def test_a_worker_that_the_system_kills_costs_no_points(classroom, monkeypatch, during):
+    classroom.hand_in("s")
+    ask, killed = Worker.ask, []
+
+    def ask_a_dead_worker_once(worker, request, *callbacks):
+        if not killed and request["do"] == during and "logistic_hessian" in str(request):
+            killed.append(worker.meter.processes()[0])
+            killed[0].kill()
+        return ask(worker, request, *callbacks)
+
+    monkeypatch.setattr(Worker, "ask", ask_a_dead_worker_once)
+    classroom.grade()
+    assert killed
+    assert classroom.points("s") == classroom.full
+
+
+def test_only_a_terminal_gets_a_progress_bar(classroom, monkeypatch):
+    classroom.hand_in("s")
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setenv("TTY_COMPATIBLE", "1")
+    assert re.search(f"Grading {classroom.id}.*100%", classroom.grade().err)
+    monkeypatch.setenv("TTY_COMPATIBLE", "0")
+    assert "%" not in classroom.grade("--force").err
 
 
 def test_a_killed_run_leaves_nothing_half_written_or_running(classroom):
