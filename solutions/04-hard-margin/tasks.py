@@ -281,7 +281,7 @@ def shared_by_all_optima(alpha: Array, case: Case) -> tuple[float, float, float,
 @task(
     points=4,
     see=f"{DUALITY}#the-dual-problem",
-    visible=PROBLEMS,
+    visible=[*PROBLEMS, LINE | {"X": LINE["X"] / 2, "fit_intercept": True}],
     hidden=PROBLEM_GROUPS,
     rtol=2e-3,
     atol=2e-3,
@@ -316,6 +316,17 @@ def always_balanced(X: Array, y: Array, fit_intercept: bool) -> Array:
     a = cp.Variable(len(y), nonneg=True)
     gain = cp.sum(a) - cp.sum_squares((X.T * y) @ a) / 2
     cp.Problem(cp.Maximize(gain), [y @ a == 0]).solve("CLARABEL")
+    return a.value
+
+
+@hard_margin_dual.mistake(
+    "You keep every αᵢ at or below 1. Only a soft margin has a ceiling: here a multiplier may "
+    "grow as large as a narrow margin needs."
+)
+def with_a_ceiling(X: Array, y: Array, fit_intercept: bool) -> Array:
+    a = cp.Variable(len(y), bounds=[0, 1])
+    gain = cp.sum(a) - cp.sum_squares((X.T * y) @ a) / 2
+    cp.Problem(cp.Maximize(gain), [y @ a == 0] if fit_intercept else []).solve("CLARABEL")
     return a.value
 
 
