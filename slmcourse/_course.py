@@ -14,6 +14,11 @@ from slmcourse._files import write_atomically
 from slmcourse._settings import Settings, read_settings
 
 
+def is_student_id(folder_name: str) -> bool:
+    """False for a name that is not UTF-8, as unzipping can make. No gradebook can hold it."""
+    return folder_name.encode("utf-8", "replace").decode() == folder_name
+
+
 class Course:
     def __init__(self, root: Path) -> None:
         self.root = root.resolve()

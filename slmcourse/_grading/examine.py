@@ -9,13 +9,14 @@ from typing import Any
 from slmcourse._assignments.assignment import Assignment, digest
 from slmcourse._assignments.cells import Role
 from slmcourse._grading.autograded import autograded_notebook
+from slmcourse._grading.doubts import Doubts
 from slmcourse._grading.passes import Findings, run_hidden, run_visible
 from slmcourse._grading.program import Program
 from slmcourse._grading.rebuild import Rebuilt, blank, choose_notebook
 from slmcourse._grading.record import QuestionResult, Record, TaskResult
 from slmcourse._grading.results import exception_name, task_result
 from slmcourse._grading.session import Session
-from slmcourse._grading.submission import Submission, Unreadable, defined_in
+from slmcourse._grading.submission import Submission, Unreadable
 from slmcourse._grading.workers import Workers
 from slmkit._compare import Failure
 
@@ -77,7 +78,7 @@ def _undecided(assignment: Assignment, name: str) -> TaskResult:
 
 @dataclass(frozen=True)
 class _WriteUp:
-    """Turns the findings into a record, and decides what a person must look at."""
+    """Turns the findings into a record."""
 
     assignment: Assignment
     rebuilt: Rebuilt
@@ -87,7 +88,8 @@ class _WriteUp:
 
     def graded(self) -> Graded:
         tasks = self.assignment.tasks
-        doubts = {task: doubt for task in tasks if (doubt := self._doubt(task))}
+        about = Doubts(self.rebuilt, self.program, self.found).about
+        doubts = {task: doubt for task in tasks if (doubt := about(task))}
         record = Record(
             assignment=self.assignment.id,
             definition_hash=self.assignment.definition_hash,
@@ -98,31 +100,6 @@ class _WriteUp:
         )
         notebook = autograded_notebook(self.assignment, self.rebuilt, record, self._printed())
         return Graded(record, notebook)
-
-    def _doubt(self, task: str) -> str | None:
-        """Why a task's lost points might be an accident of the file rather than of the answer."""
-        verdict = self.found.verdicts.get(task)
-        if verdict is None:
-            return f"Grading could not finish: {self.found.interruption}."
-        if verdict.is_full:
-            return None
-        for statement, failure in self.found.failures().items():
-            block = self.program.block(statement.file)
-            if block and not block.is_students and block.slot.role is Role.SETUP:
-                error = exception_name(failure) + self.program.locate(statement)
-                return f"The course's own set-up failed with {error}."
-        if not verdict.is_unattempted:
-            is_torn = not verdict.mistake and self.rebuilt.has_loose_end(task)
-            return f"A cell holds the end of a function, perhaps of {task}." if is_torn else None
-        prose = [cell for cell in self.rebuilt.work() if cell.kind != "code"]
-        if any(task in defined_in(cell.source) for cell in prose):
-            return f"The code for {task} stands inside a text cell, and could not be run."
-        slot = next(slot for slot in self.rebuilt.slots if slot.name == task)
-        if not any(part.source.strip() for part in slot.own) and not any(
-            block.source.strip() for block in self.program.blocks_for(task)
-        ):
-            return f"The answer cell of {task} is missing or empty."
-        return None
 
     def _result(self, task: str, *, is_doubtful: bool) -> TaskResult:
         blocks = self.program.blocks_for(task)
@@ -151,13 +128,11 @@ class _WriteUp:
 
     def _questions(self) -> Iterator[QuestionResult]:
         for slot in [slot for slot in self.rebuilt.slots if slot.role is Role.QUESTION]:
-            answer = self.rebuilt.written_answer(slot)
-            may_be_elsewhere = not slot.own or slot.added or self.rebuilt.has_stray_text()
             yield QuestionResult(
                 id=slot.name,
                 max_points=self.assignment.questions[slot.name],
-                answer=answer,
-                is_blank=not answer and not may_be_elsewhere,
+                answer=self.rebuilt.written_answer(slot),
+                is_blank=self.rebuilt.is_unanswered(slot),
             )
 
     def _printed(self) -> dict[str, str]:

@@ -8,6 +8,7 @@ from slmcourse._assignments.assignment import Assignment
 from slmcourse._assignments.cells import CHECKS_CELL, Cell, Role, cell_name, role_of
 from slmcourse._grading.statements import parse
 from slmcourse._grading.submission import (
+    Foreign,
     HandedCell,
     HandedNotebook,
     Submission,
@@ -19,7 +20,7 @@ from slmcourse._grading.submission import (
 
 WRITTEN_STUB = "YOUR ANSWER HERE"
 _HANDOUT_FILES = {"README.txt", "requirements.txt"}
-_LOOSE_END = re.compile(r"\n*(?:[ \t].*\n+)*[ \t]+return\b")
+_LONGEST_JOINED = 20_000  # characters; each attempt parses the whole again
 _FENCE = re.compile(r"^[ \t]*```.*$", flags=re.M)
 
 
@@ -50,6 +51,8 @@ class Slot:
 class Rebuilt:
     slots: list[Slot]
     repairs: list[str] = field(default_factory=list)
+    broken_notebooks: list[str] = field(default_factory=list)  # handed in beside this one
+    other_files: list[str] = field(default_factory=list)  # neither code nor part of the hand-out
 
     def work(self) -> list[HandedCell]:
         """Everything that the student wrote, in the order of the clean notebook."""
@@ -62,19 +65,21 @@ class Rebuilt:
         texts = [c.source for c in near if c.kind != "code" or c in slot.changed]
         return "\n\n".join(dict.fromkeys(texts))
 
-    def has_loose_end(self, task: str) -> bool:
-        """Whether a cell looks like the torn-off end of this task's function."""
-        return any(
-            _LOOSE_END.match(cell.source) and not defined_in(cell.source)
-            for slot in self.slots
-            for cell in (*(slot.changed if slot.name == task else ()), *slot.added)
-        )
-
-    def has_stray_text(self) -> bool:
-        """Whether there is prose outside the written answers, which may be one of them."""
+    def is_unanswered(self, slot: Slot) -> bool:
+        """Whether a question's cell is untouched, and its answer can be nowhere else."""
         questions = [slot for slot in self.slots if slot.role is Role.QUESTION]
         answers = "\n".join(map(self.written_answer, questions))
-        return any(cell.kind != "code" and cell.source not in answers for cell in self.work())
+        above = self.slots[max(self.slots.index(slot) - 1, 0)]
+        return bool(slot.own) and not (
+            self.written_answer(slot)
+            or above.changed
+            or above.added
+            or slot.added
+            or self.broken_notebooks
+            or self.other_files
+            or any(cell.kind != "code" and cell.source not in answers for cell in self.work())
+            or any(_is_prose(c.source) for s in self.slots for c in s.added if c.kind == "code")
+        )
 
 
 def blank(assignment: Assignment) -> Rebuilt:
@@ -83,17 +88,14 @@ def blank(assignment: Assignment) -> Rebuilt:
 
 def choose_notebook(assignment: Assignment, submission: Submission) -> Rebuilt:
     """Rebuild the one notebook that holds the student's work, or raise `Unreadable`."""
-    limit = assignment.course.settings.limits.notebook_mb
-    refusals = {
-        name: f"is {size / 2**20:.0f} MB, past the limit of {limit:g} MB"
-        for name, size in submission.oversized.items()
-    }
-    candidates = {}
+    refusals, candidates, foreign = dict(submission.unread), {}, set()
     for name, content in submission.files.items():
         try:
             candidates[name] = rebuild(assignment, parse_notebook(content))
         except Unreadable as error:
             refusals[name] = str(error)
+            if isinstance(error, Foreign):
+                foreign.add(name)
     worked_on = {name: rebuilt for name, rebuilt in candidates.items() if rebuilt.work()}
     lost = {name: why for name, why in refusals.items() if ".ipynb" in name.lower()}
     # An untouched hand-out beside a broken file must not be graded in that file's place.
@@ -106,6 +108,11 @@ def choose_notebook(assignment: Assignment, submission: Submission) -> Rebuilt:
     if name != f"{assignment.id}.ipynb":
         rebuilt.repairs.insert(0, f"Your notebook was found in the file {name}.")
     rebuilt.repairs += [f"{name} {why}, and was left aside." for name, why in lost.items()]
+    rebuilt.broken_notebooks = [f"{n} {why}" for n, why in lost.items() if n not in foreign]
+    given = {*_HANDOUT_FILES, *assignment.files}
+    rebuilt.other_files = [
+        name for name in refusals if name not in given and not name.endswith((".py", ".ipynb"))
+    ]
     return rebuilt
 
 
@@ -118,10 +125,13 @@ def rebuild(assignment: Assignment, notebook: HandedNotebook) -> Rebuilt:
             if is_foreign
             else "is another notebook"
         )
-        raise Unreadable(f"{what}: the tasks of {assignment.id} are not in it")
+        raise Foreign(f"{what}: the tasks of {assignment.id} are not in it")
     rebuilt = blank(assignment)
     slots = rebuilt.slots
-    cells = list(_joined([cell for cell in notebook.cells if cell.id != "view-in-github"]))
+    handed = [cell for cell in notebook.cells if cell.id != "view-in-github"]
+    cells = list(_joined(handed, {_squeezed(slot.template["source"]) for slot in slots}))
+    if len(cells) < len(handed):
+        rebuilt.repairs.append("A cell had been split in the middle of its code, and was joined.")
     answered = {name for c in cells if c.kind == "code" for name in parse(c.source).answers}
     matches = [_match(cell, slots) for cell in cells]
     # New cells at the very top run after the set-up, as they will have for the student.
@@ -149,21 +159,40 @@ def _squeezed(source: str) -> str:
     return " ".join(source.split())
 
 
-def _joined(cells: list[HandedCell]) -> Iterator[HandedCell]:
+def _is_prose(source: str) -> bool:
+    """Whether a code cell holds only comments or strings, or is not Python at all."""
+    return all(s.source.startswith(("'", '"')) for s in parse(source).statements)
+
+
+def _joined(cells: list[HandedCell], given: set[str]) -> Iterator[HandedCell]:
     """Put together what was split in the middle of a function."""
     pending = None
     for cell in cells:
-        if pending and pending.kind == cell.kind == "code" and cell.source.strip():
-            whole = f"{pending.source}\n{cell.source}"
-            is_torn = parse(pending.source).syntax_error or cell.source.lstrip("\n")[0] in " \t"
-            if is_torn and not parse(whole).syntax_error:
-                pending = replace(pending, source=whole)
-                continue
+        text = _squeezed(cell.source)
+        may_be_torn = pending and pending.kind == cell.kind == "code" and text and text not in given
+        if pending and may_be_torn and (whole := _whole(pending.source, cell.source)):
+            pending = replace(pending, source=whole)
+            continue
         if pending:
             yield pending
         pending = cell
     if pending:
         yield pending
+
+
+def _whole(head: str, tail: str) -> str | None:
+    """The code of which these are two pieces, cut between lines or inside one."""
+    if len(head) + len(tail) > _LONGEST_JOINED:
+        return None
+    is_broken = parse(head).syntax_error or parse(tail).syntax_error
+    is_indented = tail.lstrip("\n")[0] in " \t"
+    # IPython runs a function that was pasted with an indent, so that is no piece of another.
+    stands_alone = tail.lstrip().startswith("def ") and not is_broken
+    joints = ["\n"] if is_broken or (is_indented and not stands_alone) else []
+    if parse(head).syntax_error:
+        joints.append("")
+    wholes = (head + joint + tail for joint in joints)
+    return next((whole for whole in wholes if not parse(whole).syntax_error), None)
 
 
 def _match(cell: HandedCell, slots: list[Slot]) -> Slot | None:

@@ -13,6 +13,7 @@ from rich.progress import track
 
 from slmcourse._assignments.assignment import Assignment
 from slmcourse._assignments.release import is_released, release
+from slmcourse._course import is_student_id
 from slmcourse._errors import CourseError
 from slmcourse._files import notebook_text, write_atomically
 from slmcourse._grading import gradebook
@@ -88,7 +89,7 @@ def _choose(assignment: Assignment, students: Collection[str]) -> list[str]:
             f"Nobody has handed in {assignment.id}: no folder submitted/STUDENT/{assignment.id} "
             "exists. `slm collect` makes them."
         )
-    return [student for student in everyone if not students or student in students]
+    return [s for s in filter(is_student_id, everyone) if not students or s in students]
 
 
 def _is_current(assignment: Assignment, student: str) -> bool:

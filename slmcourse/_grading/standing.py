@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from slmcourse._course import Course
+from slmcourse._course import Course, is_student_id
 from slmcourse._grading import gradebook
 from slmcourse._grading.gradebook import Mark
 from slmcourse._grading.record import Record, read_record
@@ -50,7 +50,10 @@ def _standing(course: Course, assignment: str, student: str, marks: dict[str, Ma
     if not marks:
         if not folder.is_dir():
             return Standing(student, "missing", marks)
-        return Standing(student, "needs_review", marks, reason="It has not been graded yet.")
+        reason = "It has not been graded yet."
+        if not is_student_id(student):
+            reason = "The name of its folder is not UTF-8. Rename it, and grade again."
+        return Standing(student, "needs_review", marks, reason=reason)
     if record and folder.is_dir():
         handed_in = read_submission(folder, course.settings.limits.notebook_mb)
         if record.submission_hash != handed_in.hash:

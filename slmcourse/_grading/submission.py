@@ -1,6 +1,7 @@
 """Find and read the notebook in a student's folder, whatever it is called."""
 
 import json
+import os
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -18,6 +19,10 @@ _SIGNATURES = {b"%PDF": "a PDF", b"PK\x03\x04": "a zip or office file", b"<": "a
 
 class Unreadable(Exception):
     """The message says why this is not a notebook that can be graded."""
+
+
+class Foreign(Unreadable):
+    """A sound notebook, but not one of this assignment."""
 
 
 @dataclass(frozen=True)
@@ -40,11 +45,11 @@ class HandedNotebook:
 @dataclass(frozen=True)
 class Submission:
     files: dict[str, bytes]
-    oversized: dict[str, int]  # not read, with their sizes
+    unread: dict[str, str]  # with the reason
 
     @property
     def hash(self) -> str:
-        return digest([*self.files, *self.files.values(), repr(self.oversized)])
+        return digest([*self.files, *self.files.values(), repr(self.unread)])
 
 
 def read_submission(folder: Path, limit_mb: float) -> Submission:
@@ -53,19 +58,25 @@ def read_submission(folder: Path, limit_mb: float) -> Submission:
         path
         for path in folder.rglob("*")
         if not any(p.startswith(".") or p in _IGNORED for p in path.relative_to(folder).parts)
-        and path.is_file()
+        and os.path.isfile(path)  # noqa: PTH113 (Path.is_file raises in a locked folder)
         and path.resolve().is_relative_to(folder.resolve())  # a link could name the solutions
     ]
     found.sort(key=lambda path: (".ipynb" not in path.name.lower(), path.as_posix()))
-    files, oversized, room = {}, {}, 2 * limit_mb * 2**20
+    files, unread, room = {}, {}, 2 * limit_mb * 2**20
     for path in found[:_MOST_FILES]:
-        name, size = path.relative_to(folder).as_posix(), path.stat().st_size
-        if size > min(room, limit_mb * 2**20):
-            oversized[name] = size
+        name = os.fsencode(path.relative_to(folder).as_posix()).decode("utf-8", "backslashreplace")
+        size = path.stat().st_size
+        if size > limit_mb * 2**20:
+            unread[name] = f"is {size / 2**20:.0f} MB, past the limit of {limit_mb:g} MB"
+        elif size > room:
+            unread[name] = f"takes the folder past the limit of {2 * limit_mb:g} MB in all"
         else:
-            files[name] = path.read_bytes()
-            room -= size
-    return Submission(files, oversized)
+            try:
+                files[name] = path.read_bytes()
+                room -= size
+            except OSError as error:
+                unread[name] = f"cannot be read ({error.strerror})"
+    return Submission(files, unread)
 
 
 def parse_notebook(content: bytes) -> HandedNotebook:

@@ -3,6 +3,8 @@
 import copy
 import json
 import random
+import re
+import textwrap
 
 import nbformat
 import pytest
@@ -143,6 +145,24 @@ def answer_split_in_the_middle(nb, task):
     nb["cells"].insert(at(nb, task) + 1, copy.deepcopy(cell) | {"source": last_line})
 
 
+def split(nb, task, place):
+    cell = nb["cells"][at(nb, task)]
+    nb["cells"].insert(at(nb, task) + 1, code(cell["source"][place:].removeprefix("\n")))
+    cell["source"] = cell["source"][:place]
+
+
+@damage
+def split_inside_a_word(nb, task):
+    split(nb, task, nb["cells"][at(nb, task)]["source"].index("def ") + 6)
+
+
+@damage
+def pasted_with_an_indent_below_a_helper(nb, task):
+    cell = nb["cells"][at(nb, task)]
+    cell["source"] = textwrap.indent(cell["source"], "    ")
+    nb["cells"].insert(at(nb, task), code("def helper(z):\n    return z"))
+
+
 @damage
 def merged_with_the_text_below(nb, task):
     check_deleted(nb, task)
@@ -188,15 +208,21 @@ def scramble(nb, rng):
         cells[first] |= {"metadata": {}, "id": "new"}
 
 
-def randomly_damaged(notebook, tasks, rng):
+def randomly_damaged(notebook, tasks, rng, *, heavily):
     # Deletions come first: deleting a moved answer would leave what looks like an honest stub.
     for _ in range(rng.randrange(3)):
         del notebook["cells"][rng.randrange(len(notebook["cells"]))]
     intact = [task for task in tasks if at(notebook, task) and at(notebook, f"test_{task}")]
     moves = [f for name, f in REPAIRABLE.items() if name.startswith(("answer_", "stub_", "check_"))]
-    for task in rng.sample(intact, rng.randrange(3)):
-        rng.choice(moves)(notebook, task)
-    for _ in range(rng.randint(1, 5)):
+    for task in rng.sample(intact, min(rng.randrange(4 if heavily else 3), len(intact))):
+        breaks = [
+            m.start() for m in re.finditer("\n", notebook["cells"][at(notebook, task)]["source"])
+        ]
+        if heavily and rng.random() < 0.4:
+            split(notebook, task, rng.choice(breaks))
+        else:
+            rng.choice(moves)(notebook, task)
+    for _ in range(rng.randint(1, 12 if heavily else 5)):
         scramble(notebook, rng)
     if rng.random() < 0.5:
         whole = [metadata_lost, metadata_and_ids_lost, saved_by_colab, setup_deleted]
@@ -222,6 +248,7 @@ UNREADABLE = {
 }
 FILES = ["renamed", "renamed_to_json", "byte_order_mark", "beside_the_handout", "Zoë Ångström 学生"]
 RANDOM = [f"random-{seed}" for seed in range(60)]
+HEAVY = [f"heavy-{seed}" for seed in range(60)]
 
 
 @pytest.fixture(scope="module")
@@ -241,11 +268,10 @@ def room(new_classroom):
         notebook = room.notebook()
         function(notebook, "sigmoid")
         put(name, {usual: json.dumps(notebook, ensure_ascii=False)})
-    for student in RANDOM:
-        put(
-            student,
-            {usual: randomly_damaged(room.notebook(), list(room.full), random.Random(student))},
-        )
+    for student in RANDOM + HEAVY:
+        rng, heavily = random.Random(student), student in HEAVY
+        text = randomly_damaged(room.notebook(), list(room.full), rng, heavily=heavily)
+        put(student, {usual: text})
     put("renamed", {"hw (1).ipynb": good})
     put("renamed_to_json", {"hw1.ipynb.json": good, "notes.txt": "hello"})
     put("byte_order_mark", {usual: "\ufeff" + good})
@@ -309,6 +335,7 @@ def test_repairable_damage_costs_nothing(room, student):
         ("metadata_and_ids_lost", "lost their grading marks"),
         ("answer_in_a_new_cell_at_the_end", "sigmoid was found in a cell that you added"),
         ("answer_turned_into_markdown", "had become a text cell"),
+        ("answer_split_in_the_middle", "was joined"),
         ("renamed", "hw (1).ipynb"),
     ],
 )
@@ -334,7 +361,7 @@ def test_damage_earns_nothing_either(room, student):
     assert room.points(student) == room.full | {"logistic_hessian": 0}
 
 
-@pytest.mark.parametrize("student", RANDOM)
+@pytest.mark.parametrize("student", RANDOM + HEAVY)
 def test_random_damage_is_never_a_silent_loss(room, student):
     record = room.record(student)
     if room.rows[student]["status"] == "needs_review":
