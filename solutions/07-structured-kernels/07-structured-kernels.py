@@ -360,7 +360,8 @@ if ready("normalise_gram", "wl_gram"):
 # DNA, collected by Towell, Noordewier and Shavlik, and is positive if an intron ends after letter 30.
 # We hand your Gram matrices to scikit-learn's solver, which never sees a letter. It trains on 200
 # strings and is tested on 200 others, half of them positive. With plain loops in your kernels, the
-# cell may need some seconds.
+# cell may need some seconds. If it takes minutes, `spectrum_gram` probably compares every window
+# with every other: that costs no points, but counting each string's k-mers once is far quicker.
 
 # %%
 if ready("spectrum_gram", "normalise_gram", "positional_gram"):

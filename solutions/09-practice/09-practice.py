@@ -251,7 +251,8 @@ check("standardise")
 #    for each row of `X_test`. That may be a label, or a real number such as a score.
 #
 # Return these numbers, each in the place that its point has in `X`. scikit-learn's `cross_val_predict`
-# is ruled out.
+# is ruled out. Call `learn` once per fold: once per point earns the same, but makes the experiments
+# below take many minutes.
 #
 # <details><summary>Hint</summary>
 #
