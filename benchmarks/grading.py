@@ -82,6 +82,7 @@ def stock_run(folder: Path, name: str, size: int) -> tuple[Course, Course, float
 def compare(folder: Path, name: str, size: int, kept: Path | None) -> str:
     ungraded, stock, slow = stock_run((kept or folder) / f"{name}-{size}", name, size)
     ours = Course(shutil.copytree(ungraded.root, folder / "ours"))
+    release(Assignment(ours, name))  # a kept class may have been released by other code
     fast, _ = run(ours, "slmcourse", "grade", name, "--jobs", "2")
     points, stock_points = gradebook.marks(ours, name), gradebook.marks(stock, name)
     equal = sum(points[student] == stock_points.get(student) for student in points)

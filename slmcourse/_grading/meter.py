@@ -12,6 +12,7 @@ from slmcourse._settings import Limits
 POLL_SECONDS = 0.1
 _PATIENCE = 60  # wall time per second of the limit, after which the machine is to blame
 _MOST_FILES = 5000
+_KERNEL_LISTS_CHILDREN = Path("/proc/thread-self/children").exists()
 
 
 class Stopped(Exception):
@@ -52,13 +53,8 @@ class Meter:
             self.check(waited=False)
 
     def processes(self) -> list[psutil.Process]:
-        with suppress(psutil.Error):
-            others = self._root.children(recursive=True)
-            return [
-                self._worker,
-                *(p for p in others if p.pid not in (self._worker.pid, self._anchor)),
-            ]
-        return []
+        others = _descendants(self._root)
+        return [self._worker, *(p for p in others if p.pid not in (self._worker.pid, self._anchor))]
 
     def _total(self, processes: list[psutil.Process]) -> float:
         for process in processes:
@@ -108,3 +104,18 @@ class Meter:
                 with suppress(OSError):
                     size += Path(parent, name).lstat().st_size
         return size > self._limits.file_mb * 2**20
+
+
+def _descendants(root: psutil.Process) -> list[psutil.Process]:
+    if not _KERNEL_LISTS_CHILDREN:  # psutil reads about every process on the machine
+        with suppress(psutil.Error):
+            return root.children(recursive=True)
+        return []
+    found = [root]
+    for parent in found:
+        with suppress(OSError):
+            for thread in Path(f"/proc/{parent.pid}/task").iterdir():
+                for child in (thread / "children").read_bytes().split():
+                    with suppress(psutil.Error):
+                        found.append(psutil.Process(int(child)))
+    return found[1:]

@@ -20,9 +20,10 @@ from typing import Any
 
 import psutil
 
-from slmcourse._worker import confine, system_calls
+from slmcourse._worker import confine
 from slmcourse._worker.channel import Channel
 from slmcourse._worker.shell import Worker, notebook_shell
+from slmcourse._worker.system_calls import restrict_system_calls
 from slmkit._rules import watching
 
 _KEPT_VARIABLES = ("_NUM_THREADS", "MPLBACKEND", "SYSTEMROOT")
@@ -35,8 +36,8 @@ def main(connection: socket.socket, plan: dict[str, Any]) -> None:
     for source in plan["preload"]:  # the course's set-up, run only for what it imports
         with suppress(Exception):
             exec(source, {})
-    if plan["seccomp"]:
-        system_calls.prepared_filter()
+    # Once for all workers: loading the filter takes longer than a fork.
+    plan["confined"] = restrict_system_calls() if plan["seccomp"] else set()
     with watching(plan["ruled_out"], namespace):
         if not plan["fork"]:
             folder = Path(channel.receive()["folder"])
@@ -133,11 +134,9 @@ def _work(
     confine.limit_resources(
         limits["memory_mb"], limits["file_mb"], limits["processes"] if isolated else None
     )
-    confined = {"network", "processes"} if isolated else set()
+    confined = plan["confined"] | ({"network", "processes"} if isolated else set())
     if plan["landlock"]:
         confined |= confine.restrict_files(plan["readable"], plan["listable"], folder)
-    if plan["seccomp"]:
-        confined |= system_calls.restrict_system_calls()
     channel.send({"confined": sorted(confined)})
     try:
         Worker(channel, namespace).serve()

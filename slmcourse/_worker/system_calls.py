@@ -2,8 +2,6 @@
 
 import errno
 import socket
-from functools import cache
-from typing import Any
 
 # A network namespace does not hide sockets with a path, such as Docker's. Memory that belongs
 # to no mapping and no folder would escape the limits.
@@ -19,9 +17,8 @@ _IGNORED = (
 _SOCKET_TYPE = 0xF
 
 
-@cache
-def prepared_filter() -> Any:
-    """None without libseccomp. Finding it runs a program, so this precedes all confinement."""
+def restrict_system_calls() -> set[str]:
+    """Restrict this process and all its later children. Return what is now confined."""
     try:
         import pyseccomp as seccomp
 
@@ -33,17 +30,7 @@ def prepared_filter() -> Any:
             rules.add_rule(seccomp.ERRNO(errno.EACCES), "socketpair", is_kind)
         for call in _IGNORED:
             rules.add_rule(seccomp.ERRNO(0), call)
-    except (ImportError, RuntimeError, OSError):
-        return None
-    return rules
-
-
-def restrict_system_calls() -> set[str]:
-    """Return what is now confined."""
-    if (rules := prepared_filter()) is None:
-        return set()
-    try:
         rules.load()
-    except OSError:
+    except (ImportError, RuntimeError, OSError):  # no libseccomp, or a kernel without filters
         return set()
     return {"network", "system calls"}
