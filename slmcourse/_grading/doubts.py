@@ -22,6 +22,7 @@ from slmkit._compare import Failure
 _WITHHELD_MODULES = re.compile(r"\b(slmlib|slmcourse|solutions|tasks|tests)\b")
 _UNDEFINED = re.compile(r"name '(\w+)' is not defined")
 _SHORTEST_TELLING_LINE = 20
+_MOST_COPIES_TRIED = 3
 
 
 @dataclass(frozen=True)
@@ -104,12 +105,18 @@ class Doubts:
             return
         has_raised = verdict.failure is not None and verdict.failure.kind == "raised"
         is_open_ended = any(s.is_open_ended for b in blocks for s in b.code.statements)
-        work = self.rebuilt.work()
-        own = {block.source for block in blocks}
-        if (is_broken or has_raised or is_open_ended) and has_loose_return(work):
+        if (is_broken or has_raised or is_open_ended) and self._has_loose_return:
             yield f"A cell holds the end of a function, perhaps of {task}."
-        if any(has_continuation(source, work) for source in own):
+        work = self.rebuilt.work()
+        if any(has_continuation(block.source, work) for block in blocks[-_MOST_COPIES_TRIED:]):
             yield f"A cell holds the rest of a line, perhaps of {task}."
+
+    @cached_property
+    def _has_loose_return(self) -> bool:
+        own = (cell for slot in self.rebuilt.slots if slot.role is Role.ANSWER for cell in slot.own)
+        answers = {cell.source for cell in own if cell.kind == "code"}
+        sources = (cell.source for cell in self.rebuilt.work())
+        return any(has_loose_return(source, is_answer_cell=source in answers) for source in sources)
 
     def _holds_course_text(self, source: str) -> bool:
         is_broken = parse(source).syntax_error is not None

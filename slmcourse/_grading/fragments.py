@@ -9,11 +9,14 @@ from slmcourse._grading.submission import HandedCell, defined_in
 
 _MOST_TRIED = 20
 _RETURN = re.compile(r"^[ \t]+return\b", flags=re.M)
+_SIGN_OF_A_MERGE = re.compile(r"\A\n*[ \t]+(?!def )\S|^check\(", flags=re.M)
 _BINDING = re.compile(r"^(?:import .*|from .*)|^(\w+) *=(?!=)", flags=re.M)
 
 
-def has_loose_return(cells: Sequence[HandedCell]) -> bool:
-    return any(_RETURN.search(piece) for cell in cells for piece in _loose_pieces(cell.source))
+def has_loose_return(source: str, *, is_answer_cell: bool) -> bool:
+    # In an answer, a typo in the header or in one indent leaves the rest without a function too.
+    may_be_a_typo = is_answer_cell and not _SIGN_OF_A_MERGE.search(source)
+    return any(map(_RETURN.search, _loose_pieces(source, only_after_return=may_be_a_typo)))
 
 
 def has_continuation(head: str, cells: Sequence[HandedCell]) -> bool:
@@ -32,14 +35,15 @@ def has_continuation(head: str, cells: Sequence[HandedCell]) -> bool:
     return any(not parse(head + tail).syntax_error for tail in tails)
 
 
-def _loose_pieces(source: str) -> list[str]:
+def _loose_pieces(source: str, *, only_after_return: bool = False) -> list[str]:
     """Runs of indented lines that no function holds, or that follow its last `return`."""
     lines = [line for line in source.split("\n") if line.strip()[:1] not in ("", "#")]
-    runs = groupby(zip(lines, _are_loose(lines), strict=True), key=lambda pair: pair[1])
+    marks = _are_loose(lines, only_after_return)
+    runs = groupby(zip(lines, marks, strict=True), key=lambda pair: pair[1])
     return ["\n".join(line for line, _ in run) for is_loose, run in runs if is_loose]
 
 
-def _are_loose(lines: list[str]) -> Iterator[bool]:
+def _are_loose(lines: list[str], only_after_return: bool) -> Iterator[bool]:
     header = body = None  # the indents of the open function
     has_returned = False
     for line in lines:
@@ -51,7 +55,7 @@ def _are_loose(lines: list[str]) -> Iterator[bool]:
             header, body, has_returned = indent, None, False
             yield False
             continue
-        yield indent > 0 and (header is None or has_returned)
+        yield indent > 0 and (has_returned or (header is None and not only_after_return))
         if header is not None and indent > header:
             body = min(body or indent, indent)
             has_returned |= indent == body and bool(_RETURN.match(line))

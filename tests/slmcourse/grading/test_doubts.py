@@ -2,6 +2,7 @@
 
 import json
 import os
+import random
 import sys
 from pathlib import Path
 
@@ -9,6 +10,7 @@ import pytest
 
 from slmcourse._assignments.cells import cell_name
 from slmcourse._assignments.simulation import notebook_with
+from slmcourse._grading.statements import parse
 
 TASK = "sigmoid"
 HEAD, END = "def sigmoid(z):\n    e = np.exp(-z)", "    return 1 / (1 + e)"
@@ -50,6 +52,24 @@ HONEST = {
 ANSWERED_ELSEWHERE = ["in_comments", "in_a_string", "in_a_pdf", "in_the_question"]
 
 
+TYPOS = [f"typo-{seed}" for seed in range(30)]
+
+
+def with_a_typo(answers, rng):
+    """One task, and its answer with a syntax error."""
+    while True:
+        task = rng.choice(list(answers))
+        lines = answers[task].split("\n")
+        row = rng.randrange(len(lines))
+        line, column = lines[row], rng.randrange(len(lines[row]) + 1)
+        lines[row] = rng.choice([
+            line[:column] + line[column + 1 :], line[:column] + rng.choice("(]:'= ") + line[column:],
+            line.lstrip(), line.replace("def ", "dfe "), f"{line}\nthis is not Python",
+        ])  # fmt: skip
+        if parse("\n".join(lines)).syntax_error:
+            return task, "\n".join(lines)
+
+
 def cell(source, kind="code"):
     return {"cell_type": kind, "metadata": {}, "source": source}
 
@@ -77,6 +97,10 @@ def room(new_classroom):
         room.hand_in(student, sigmoid=WRONG)
     put("draft_beside_a_broken_file", "final.ipynb", json.dumps(room.notebook())[:9000])
     put("wrong_beside_another_notebook", "x.ipynb", json.dumps({"cells": [cell("1")]}))
+
+    room.typos = {student: with_a_typo(room.answers, random.Random(student)) for student in TYPOS}
+    for student, (task, source) in room.typos.items():
+        room.hand_in(student, **{task: source})
 
     added = {"in_comments": "# 1. Too long a step.", "in_a_string": '"""Too long a step."""'}
     for student in (*ANSWERED_ELSEWHERE, "unanswered"):
@@ -110,6 +134,13 @@ def test_an_accident_goes_to_a_person_and_spares_the_other_tasks(room, student, 
 def test_a_wrong_answer_troubles_nobody(room, student):
     assert room.rows[student]["status"] == "awaiting_marks"
     assert room.points(student) == room.full | {TASK: 0}
+
+
+@pytest.mark.parametrize("student", TYPOS)
+def test_a_random_typo_costs_its_task_and_troubles_nobody(room, student):
+    task, _ = room.typos[student]
+    assert room.points(student) == room.full | {task: 0}
+    assert "SyntaxError in line" in room.feedback(student)
 
 
 def test_an_f_string_of_python_3_12_is_no_loss(room):
