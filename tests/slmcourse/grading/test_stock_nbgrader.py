@@ -132,6 +132,8 @@ def test_marks_entered_in_formgrader_reach_the_export_and_the_feedback(room):
     with subprocess.Popen(
         command, cwd=room.root, env=environment, stdin=subprocess.DEVNULL,
         stderr=subprocess.PIPE, text=True, start_new_session=True,
+        # A test run in the background inherits an ignored Ctrl-C, and would wait for ever.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as server:  # fmt: skip
         try:
             assert any(f"http://127.0.0.1:{port}/" in line for line in server.stderr)
