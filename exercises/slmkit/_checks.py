@@ -14,7 +14,7 @@ from typing import Any
 
 from slmkit._calling import call
 from slmkit._compare import Failure, diagnose, miss
-from slmkit._plain import Formula, decode, encode
+from slmkit._plain import decode, decode_formula, encode, encode_formula
 from slmkit._remarks import remark
 from slmkit._rules import watching
 
@@ -38,7 +38,7 @@ class Report:
 
 def pack(tasks: Mapping[str, Mapping[str, Any]]) -> str:
     """The text that a notebook hands to `load_checks`."""
-    data = encode(tasks, lambda formula: [formula.source, encode(formula.constants)])
+    data = encode(tasks, encode_formula)
     return base64.b64encode(zlib.compress(json.dumps([_FORMAT, data]).encode(), 9)).decode()
 
 
@@ -46,7 +46,7 @@ def unpack(text: str) -> dict[str, dict[str, Any]]:
     version, data = json.loads(zlib.decompress(base64.b64decode(text)))
     if version > _FORMAT:
         raise RuntimeError("This notebook needs a newer slmkit: use the one from its download.")
-    return decode(data, lambda body: Formula(body[0], **decode(body[1])))
+    return decode(data, decode_formula)
 
 
 def unpack_mistakes(mistakes: Mapping[str, Mapping[str, Any]]) -> dict[str, list[Any]]:

@@ -1,6 +1,6 @@
 """Plain data: the values that pass between a student's function and whatever judges it.
 
-Decoding builds numbers, text, arrays and containers, and runs nothing.
+`decode` builds numbers, text, arrays and containers, and runs nothing.
 """
 
 import base64
@@ -99,3 +99,12 @@ def decode(data: Any, function: Callable[[Any], Any] | None = None) -> Any:
     if tag == "function" and function:
         return function(body)
     raise ValueError(f"not plain data: {tag}")
+
+
+def encode_formula(formula: Formula) -> list[Any]:
+    return [formula.source, encode(formula.constants)]
+
+
+def decode_formula(body: list[Any]) -> Formula:
+    """This evaluates the text, so it is for the course's own formulas only."""
+    return Formula(body[0], **decode(body[1]))

@@ -22,9 +22,8 @@ def remark(arguments: Mapping[str, Any], outcome: Any, expected: Any) -> str:
         conform(outcome, expected)
     except WrongForm:
         if isinstance(outcome, list) and isinstance(expected, np.ndarray):
-            with suppress(
-                ValueError, TypeError
-            ):  # a list may stand for an array, so its shape is at fault
+            # A list may stand for an array, so its shape is at fault.
+            with suppress(ValueError, TypeError):
                 outcome = np.array(outcome, dtype=expected.dtype)
         came, due = form(outcome), form(expected)
         if came != due:  # otherwise the difference lies deeper, and the values show it

@@ -29,11 +29,13 @@ class Graded:
     notebook: dict[str, Any]
 
 
-def start_workers(assignment: Assignment) -> Workers:
+def start_workers(assignment: Assignment, *after_setup: str) -> Workers:
     """Workers that have the modules of the assignment's set-up loaded already."""
     setup = [slot.template["source"] for slot in blank(assignment).slots if slot.role is Role.SETUP]
     course = assignment.course
-    return Workers(course.root, course.settings.limits, setup, assignment.ruled_out)
+    return Workers(
+        course.root, course.settings.limits, [*setup, *after_setup], assignment.ruled_out
+    )
 
 
 def grader_hash(assignment: Assignment) -> str:

@@ -58,10 +58,12 @@ class Rebuilt:
         """Everything that the student wrote, in the order of the clean notebook."""
         return [cell for slot in self.slots for cell in (*slot.changed, *slot.added)]
 
+    def _above(self, slot: Slot) -> Slot:
+        return self.slots[max(self.slots.index(slot) - 1, 0)]
+
     def written_answer(self, slot: Slot) -> str:
         """A question's answer, with any text that was added just above or below its cell."""
-        above = self.slots[max(self.slots.index(slot) - 1, 0)]
-        near = [*above.added, *slot.changed, *slot.added]
+        near = [*self._above(slot).added, *slot.changed, *slot.added]
         texts = [c.source for c in near if c.kind != "code" or c in slot.changed]
         return "\n\n".join(dict.fromkeys(texts))
 
@@ -69,7 +71,7 @@ class Rebuilt:
         """Whether a question's cell is untouched, and its answer can be nowhere else."""
         questions = [slot for slot in self.slots if slot.role is Role.QUESTION]
         answers = "\n".join(map(self.written_answer, questions))
-        above = self.slots[max(self.slots.index(slot) - 1, 0)]
+        above = self._above(slot)
         return bool(slot.own) and not (
             self.written_answer(slot)
             or above.changed

@@ -15,7 +15,7 @@ from slmcourse._grading.statements import Statement
 from slmcourse._grading.workers import Worker, Workers
 from slmcourse.tasks import Task
 from slmkit._compare import Failure
-from slmkit._plain import Formula, encode
+from slmkit._plain import Formula, encode, encode_formula
 
 _Result = TypeVar("_Result")
 _LARGEST_CONSTANT = 100_000  # entries
@@ -124,7 +124,7 @@ def _call(worker: Worker, task: Task, case: Mapping[str, Any]) -> Reply:
 
     def handle(function: Callable[..., Any]) -> Any:
         if type(function) is Formula and all(map(_travels_unchanged, function.constants.values())):
-            return [function.source, encode(function.constants)]
+            return encode_formula(function)
         callbacks.append(function)
         return len(callbacks) - 1
 

@@ -11,15 +11,12 @@ import landlockpy
 import psutil
 
 from slmcourse._assignments.assignment import Assignment
-from slmcourse._assignments.cells import Role
 from slmcourse._assignments.simulation import master_answers, notebook_with
 from slmcourse._course import Course
 from slmcourse._files import notebook_text, write_atomically
 from slmcourse._grading.examine import grade_submission, start_workers
-from slmcourse._grading.rebuild import blank
 from slmcourse._grading.record import Record, TaskResult
 from slmcourse._grading.submission import Submission, read_submission
-from slmcourse._grading.workers import Workers
 
 _NOBODY = 65534
 _GIVE_UP_ROOT = f"""import os
@@ -34,12 +31,9 @@ def _grade(assignment: Assignment, submission: Submission) -> Record:
             print("Not confined:", ", ".join(workers.unconfined()) or "nothing")
             return grade_submission(assignment, submission, workers).record
     # Without Landlock, only being another user keeps answers from the solutions and the result.
-    course = assignment.course
-    setup = [slot.template["source"] for slot in blank(assignment).slots if slot.role is Role.SETUP]
-    setup.append(_GIVE_UP_ROOT)
     mask = os.umask(0)  # that user writes in the folders which are made for its workers
     try:
-        with Workers(course.root, course.settings.limits, setup, assignment.ruled_out) as workers:
+        with start_workers(assignment, _GIVE_UP_ROOT) as workers:
             workers.unconfined()  # returns once the workers' server is running
             if any(child.uids().effective == 0 for child in psutil.Process().children()):
                 sys.exit("Answers would run as root, so nothing was graded.")

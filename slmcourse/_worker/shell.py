@@ -21,7 +21,7 @@ from slmcourse._worker.channel import Channel
 from slmcourse._worker.namespace import names_reached, standing_in
 from slmkit._calling import call, failure_from, fix_randomness
 from slmkit._compare import Failure
-from slmkit._plain import Formula, decode, encode
+from slmkit._plain import decode, decode_formula, encode
 
 LONGEST_OUTPUT = 4000
 _OFF_LIMITS = ("slmlib", "slmcourse")
@@ -129,7 +129,7 @@ class Worker:
     def _function(self, handle: int | list[Any]) -> Callable[..., Any]:
         """A formula's text and constants, or the number of a function that stays with the judge."""
         if isinstance(handle, list):
-            return Formula(handle[0], **decode(handle[1]))
+            return decode_formula(handle)
 
         def callback(*args: Any, **kwargs: Any) -> Any:
             self._channel.send({"callback": handle, "arguments": encode((args, kwargs))})
