@@ -7,6 +7,7 @@ from typing import Any
 
 import scipy.sparse
 
+from slmlib._types import Vector
 from slmlib.svm._gram import require_memory_for_qp
 
 _TOL = 1e-10
@@ -39,6 +40,11 @@ def solve(problem: Any, tol: float = _TOL) -> None:
             problem.unpack_results(running.result(), chain, inverse)
         except cp.SolverError:
             return
+
+
+def value_of(variable: Any) -> Vector | None:
+    """A vector variable's value, which is None after a failure."""
+    return variable.value
 
 
 def solve_to_relative_accuracy(problem: Any) -> None:

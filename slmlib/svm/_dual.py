@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from slmlib.kernels._training import KernelLike
-from slmlib.svm._clarabel import solve
+from slmlib.svm._clarabel import solve, value_of
 from slmlib.svm._optimum import Optimum, certified
 from slmlib.svm._problem import DualProblem
 from slmlib.svm._results import Solution, describe
@@ -65,7 +65,7 @@ def hard_margin_dual(
         constraints.append(alpha @ y == 0)
     solve(cp.Problem(cp.Maximize(objective), constraints))
 
-    return Solution(**describe(problem, certified(problem, alpha.value), dual=True))
+    return Solution(**describe(problem, certified(problem, value_of(alpha)), dual=True))
 
 
 def soft_margin_dual(
@@ -111,7 +111,7 @@ def soft_margin_dual(
         constraints.append(alpha @ y == 0)
     solve(cp.Problem(cp.Maximize(objective), constraints))
 
-    return Solution(**describe(problem, certified(problem, alpha.value), dual=True))
+    return Solution(**describe(problem, certified(problem, value_of(alpha)), dual=True))
 
 
 def quadratic_form(problem: DualProblem, c: Any) -> Any:
@@ -136,4 +136,4 @@ def solve_as_qp(problem: DualProblem) -> Optimum:
     if problem.fit_intercept:
         constraints.append(cp.sum(c) == 0)
     solve(cp.Problem(cp.Maximize(objective), constraints))
-    return certified(problem, alpha.value)
+    return certified(problem, value_of(alpha))

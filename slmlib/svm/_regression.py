@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from slmlib._checks import as_matrix, as_positive, as_vector
 from slmlib._types import Vector
 from slmlib.kernels._training import KernelLike, TrainingSet
-from slmlib.svm._clarabel import solve
+from slmlib.svm._clarabel import solve, value_of
 from slmlib.svm._dual import quadratic_form
 from slmlib.svm._optimum import certified
 from slmlib.svm._problem import DualProblem
@@ -109,7 +109,7 @@ def svr_dual(
     balance = [cp.sum(c) == 0] if fit_intercept else []
     solve(cp.Problem(cp.Maximize(objective), [c == alpha - alpha_star, *boxes, *balance]))
 
-    optimum = certified(problem, _stacked(alpha.value, alpha_star.value))
+    optimum = certified(problem, _stacked(value_of(alpha), value_of(alpha_star)))
     return RegressionSolution(**describe(problem, optimum, dual=True))
 
 
