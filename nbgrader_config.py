@@ -14,6 +14,8 @@ c.CourseDirectory.release_directory = "exercises"
 # nbgrader copies every other file of a source folder to the students.
 c.CourseDirectory.ignore = [".*", "*.pyc", "__pycache__", "feedback", "tasks.py", *masters]
 c.Execute.timeout = 120
+# Notebooks import this course's own slmkit, as they do for students.
+c.Execute.extra_arguments = ["--HistoryManager.hist_file=:memory:", "--ext=slmcourse._kit"]
 
 
 def without_rubric(notebook: Any, resources: Any) -> tuple[Any, Any]:

@@ -21,11 +21,11 @@ from pathlib import Path
 import psutil
 
 from slmcourse._assignments.assignment import Assignment
-from slmcourse._assignments.release import release
-from slmcourse._assignments.simulation import hand_in, notebook_with, simulated_answers
 from slmcourse._content import content_root, copy_content
 from slmcourse._course import Course
 from slmcourse._grading import gradebook
+from slmcourse._workflows.release import release
+from slmcourse._workflows.simulation import hand_in, notebook_with, simulated_answers
 
 ENVIRONMENT = os.environ | {"PATH": sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]}
 

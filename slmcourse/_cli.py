@@ -1,6 +1,7 @@
 """The command line of `slm`."""
 
 import argparse
+import errno
 import importlib
 import io
 import os
@@ -30,6 +31,9 @@ def _parser() -> argparse.ArgumentParser:
         to.add_argument(
             "--jobs", type=_count, default=cores, metavar="N", help="default: one per core"
         )
+
+    status = command("status", "show where each assignment stands, and the next command to run")
+    status.add_argument("ids", nargs="*", metavar="ID", help="default: all")
 
     demo = command("demo", "build the book, and grade a simulated class in the folder slm-demo")
     demo.add_argument("id", nargs="?", default="02-logistic", metavar="ID")
@@ -92,6 +96,15 @@ def _parser() -> argparse.ArgumentParser:
     report = command("report", "write the class report into reports/")
     report.add_argument("id", metavar="ID")
 
+    restore = command("restore", "list the snapshots of the class data, or go back to one")
+    choice = restore.add_mutually_exclusive_group()
+    choice.add_argument("number", nargs="?", type=_count, metavar="NUMBER")
+    choice.add_argument(
+        "--as-it-is",
+        action="store_true",
+        help="accept the present files, though some are lost or old",
+    )
+
     gradescope = command("gradescope", "write a Gradescope autograder into uploads/")
     gradescope.add_argument("id", metavar="ID")
     gradescope.add_argument(
@@ -108,6 +121,17 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _in_words(error: OSError) -> str:
+    remedies = {
+        (errno.ENOSPC, errno.EDQUOT, errno.EFBIG): "Make room on that disk",
+        (errno.EACCES, errno.EPERM, errno.EROFS): "Allow reading and writing there",
+        (errno.ENOENT,): "Check the name, or put the file back",
+    }
+    remedy = next((words for codes, words in remedies.items() if error.errno in codes), "Mend that")
+    place = f"{error.filename}: " if error.filename else ""
+    return f"{place}{error.strerror or error}. {remedy}, and run the command again."
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = _parser().parse_args(argv)
     skip_slow_import()
@@ -121,7 +145,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     except (CourseError, OSError) as error:
-        print(f"slm {arguments.command}: {error}", file=sys.stderr)
+        message = _in_words(error) if isinstance(error, OSError) else error
+        print(f"slm {arguments.command}: {message}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         print(f"slm {arguments.command}: interrupted.", file=sys.stderr)

@@ -1,6 +1,7 @@
 """Which files make up the course. The wheel's build reads this too, so it imports no package."""
 
 import shutil
+from importlib.util import find_spec
 from pathlib import Path
 
 _ENTRIES = (
@@ -17,6 +18,17 @@ _ENTRIES = (
     "solutions",
     "tests/assignments",
 )
+
+
+def package_folder(name: str) -> Path:
+    spec = find_spec(name)
+    assert spec and spec.origin
+    return Path(spec.origin).resolve().parent
+
+
+def package_in(parent: Path, name: str) -> Path:
+    """The course's own copy of a package if it has one, or else the installed one."""
+    return parent / name if (parent / name / "__init__.py").is_file() else package_folder(name)
 
 
 def content_root() -> Path:

@@ -1,11 +1,20 @@
 """Files in and out: whole folders, zips, and writes that an interruption cannot tear."""
 
+import hashlib
 import io
 import json
 import zipfile
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
+
+
+def digest(parts: Iterable[str | bytes]) -> str:
+    hashes = (
+        hashlib.sha256(p if isinstance(p, bytes) else p.encode("utf-8", "replace")) for p in parts
+    )
+    return hashlib.sha256(b"".join(part.digest() for part in hashes)).hexdigest()[:24]
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:
@@ -16,8 +25,21 @@ def write_atomically(path: Path, content: str | bytes) -> None:
         return
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.part")
-    draft.write_bytes(data)
-    draft.replace(path)
+    try:
+        draft.write_bytes(data)
+        draft.replace(path)
+    except OSError as error:
+        with suppress(OSError):
+            draft.unlink()
+        raise OSError(error.errno, error.strerror, str(path)) from None
+
+
+def read_notebook(path: Path) -> dict[str, Any]:
+    """One of the course's own notebooks. nbformat would cost seconds to import."""
+    notebook = json.loads(path.read_bytes())
+    for cell in notebook["cells"]:
+        cell["source"] = "".join(cell["source"])
+    return notebook
 
 
 def notebook_text(notebook: dict[str, Any]) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 
 from numpy.random import Generator
 
-from slmkit._plain import Formula
+from slmcourse._kit import Formula
 
 __all__ = ["Case", "Formula", "Group", "Task", "hidden_points", "task"]
 
@@ -128,6 +128,6 @@ def task(
 
 def hidden_points(assignment: str, task_id: str, namespace: dict[str, Any]) -> float:
     """The one call in a hidden-test region, by which stock nbgrader grades a task."""
-    from slmcourse._grading.stock import points_in_kernel
+    from slmcourse._nbgrader.stock import points_in_kernel
 
     return points_in_kernel(assignment, task_id, namespace)

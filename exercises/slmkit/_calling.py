@@ -2,8 +2,13 @@
 
 import itertools
 import random
+import re
+import subprocess
 import traceback
+import warnings
 from collections.abc import Callable, Collection, Sequence
+from concurrent.futures import BrokenExecutor
+from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -13,6 +18,8 @@ from slmkit._compare import Failure
 from slmkit._plain import decode, encode
 
 _LONGEST_MESSAGE = 500
+_OF_THE_MACHINE = (ImportError, OSError, subprocess.SubprocessError, BrokenExecutor)
+_SAYS_SO = re.compile(r"\binstall|not available|was removed|can't start new thread", flags=re.I)
 
 
 class TooManyCalls(Exception):
@@ -32,7 +39,12 @@ def call(
         return Failure("undefined", name)
     _rules.called.clear()
     try:
-        outcome = decode(encode(function(*_copies(arguments, most_calls))))
+        try:
+            result = function(*_copies(arguments, most_calls))
+        except Warning:  # the student's own filter made an error of it, but warnings cost nothing
+            with warnings.catch_warnings(action="ignore"):
+                result = function(*_copies(arguments, most_calls))
+        outcome = decode(encode(result))
     except (Exception, SystemExit) as error:
         outcome = failure_from(error, namespace)
     broken = [rule for rule in _rules.called if rule in ruled_out]
@@ -61,7 +73,10 @@ def failure_from(error: BaseException, namespace: dict[str, Any]) -> Failure:
     if isinstance(error, NotImplementedError) and frames[-1][0].f_globals is namespace:
         return Failure("unfinished", own[-1][0].co_name, "", file, line)
     name = "MemoryError" if isinstance(error, MemoryError) else type(error).__name__
-    return Failure("raised", name, str(error)[:_LONGEST_MESSAGE], file, line)
+    message = str(error)[:_LONGEST_MESSAGE]
+    lacks_a_name = isinstance(error, AttributeError) and isinstance(error.obj, ModuleType)
+    is_external = isinstance(error, _OF_THE_MACHINE) or lacks_a_name or _SAYS_SO.search(message)
+    return Failure("raised", name, message, file, line, bool(is_external))
 
 
 def fix_randomness() -> None:

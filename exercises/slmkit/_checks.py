@@ -3,6 +3,7 @@
 import base64
 import json
 import os
+import re
 import sys
 import warnings
 import zlib
@@ -34,6 +35,11 @@ class Report:
     def title(self) -> str:
         sign = "✓" if self.passed else "✗" if self.attempted else "○"
         return f"{sign} {self.name}: {self.headline}"
+
+
+def passed_in(output: str) -> set[str]:
+    """The tasks that, by this output of `check` or `summary`, passed their checks."""
+    return set(re.findall(r"^✓ (\w+): ", output, flags=re.M))
 
 
 def pack(tasks: Mapping[str, Mapping[str, Any]]) -> str:
@@ -114,7 +120,7 @@ def examine(name: str, tasks: Mapping[str, Mapping[str, Any]], namespace: dict[s
         redirect_stderr(sys.stdout),
         watching(ruled_out, namespace),
     ):
-        warnings.simplefilter("always")
+        warnings.simplefilter("always", append=True)  # the student's own filters come first
         outcomes = [
             call(namespace, name, list(case.values()), ruled_out, task.get("most_calls"))
             for case in cases

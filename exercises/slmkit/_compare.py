@@ -17,6 +17,7 @@ class Failure:
     message: str = ""
     file: str = ""
     line: int = 0
+    is_external: bool = False  # the machine lacked or refused something
 
 
 class WrongForm(Exception):

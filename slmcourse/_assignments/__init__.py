@@ -1,1 +1,1 @@
-"""From a master and its tasks to a released, audited assignment."""
+"""What an instructor writes: masters and tasks, and the cases and notebooks made from them."""

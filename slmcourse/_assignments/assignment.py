@@ -1,104 +1,146 @@
-"""An assignment as a run of the grader sees it: tasks, cases and notebooks, each read once."""
+"""An assignment as one command sees it: tasks, cases and notebooks, each read once."""
 
-import hashlib
+import ast
 import json
-from collections.abc import Iterable
-from functools import cache, cached_property
-from importlib.util import find_spec
-from pathlib import Path
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cached_property
 from typing import Any
 
-import numpy as np
-
-from slmcourse._assignments.cells import Role, cell_name, role_of
+from slmcourse._assignments import fingerprints
+from slmcourse._assignments.cells import Cell, Role, cell_name, part_of, role_of, without_markers
 from slmcourse._assignments.definition import load_tasks
-from slmcourse._assignments.suites import Suite, build_suite
+from slmcourse._assignments.master import check_master, read_master
+from slmcourse._assignments.suites import Suite, build_suite, pack_suite, restore_suite
 from slmcourse._course import Course
-
-
-def digest(parts: Iterable[str | bytes]) -> str:
-    hashes = (
-        hashlib.sha256(p if isinstance(p, bytes) else p.encode("utf-8", "replace")) for p in parts
-    )
-    return hashlib.sha256(b"".join(part.digest() for part in hashes)).hexdigest()[:24]
-
-
-def package_folder(name: str) -> Path:
-    spec = find_spec(name)
-    assert spec and spec.origin
-    return Path(spec.origin).resolve().parent
-
-
-@cache
-def _software_hash() -> str:
-    folders = [package_folder(name) for name in ("slmlib", "slmkit")]
-    folders += [
-        package_folder("slmcourse") / name for name in ("_assignments", "_grading", "_worker")
-    ]
-    sources = [path.read_bytes() for folder in folders for path in sorted(folder.rglob("*.py"))]
-    return digest([np.__version__, *sources])
+from slmcourse._errors import CourseError
+from slmcourse._files import digest, files_in, inside, read_notebook, write_atomically
 
 
 def files_handed_out(course: Course, assignment: str) -> dict[str, bytes]:
     """What students get beside the notebook: the contents of the assignment's `data` folder."""
-    folder = course.master(assignment).parent
-    found = sorted(path for path in (folder / "data").rglob("[!.]*") if path.is_file())
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in found}
-
-
-def definition_hash(course: Course, assignment: str) -> str:
-    """Changes when the instructor edits the master, the tasks or their data."""
-    sources = [course.master(assignment), course.tasks_file(assignment)]
-    contents = [path.read_bytes() for path in sources if path.is_file()]
-    return digest([*contents, *files_handed_out(course, assignment).values()])
-
-
-def read_notebook(path: Path) -> dict[str, Any]:
-    """One of the course's own notebooks. nbformat would cost seconds to import."""
-    notebook = json.loads(path.read_bytes())
-    for cell in notebook["cells"]:
-        cell["source"] = "".join(cell["source"])
-    return notebook
+    return inside("data", files_in(course.master(assignment).with_name("data")))
 
 
 class Assignment:
     def __init__(self, course: Course, name: str) -> None:
         self.course = course
         self.id = course.resolve(name)
+        if not course.master(self.id).is_file():
+            raise CourseError(f"solutions/{self.id}/{self.id}.py is missing.")
         self.tasks = load_tasks(course, self.id)
-        self.definition_hash = definition_hash(course, self.id)
         self.files = files_handed_out(course, self.id)
+        self.text_fingerprint = fingerprints.of_text(course, self.id, self.files)
         self._suites: dict[str, Suite] = {}
 
+    def cached(self, name: str, inputs: list[str | bytes], make: Callable[[], Any]) -> Any:
+        """What `make` returns, kept as JSON for as long as `inputs` and the software stay."""
+        folder = self.course.private / "cases" / self.id
+        path = folder / f"{name}-{digest([self.software, *inputs])}.json"
+        with suppress(FileNotFoundError, ValueError):
+            return json.loads(path.read_bytes())
+        value = make()
+        if self.course.private.is_dir():
+            for outdated in folder.glob(f"{name}-*.json"):
+                outdated.unlink(missing_ok=True)
+            write_atomically(path, json.dumps(value))
+        return value
+
     @cached_property
-    def cases_hash(self) -> str:
-        return digest([self.definition_hash, self.course.seed, _software_hash()])
+    def software(self) -> str:
+        return fingerprints.of_software(self.course)
+
+    @cached_property
+    def cells(self) -> list[Cell]:
+        """The master's cells as written."""
+        path = self.course.master(self.id)
+        cells = self.cached("master.cells", [path.read_bytes()], lambda: read_master(path))
+        check_master(path, cells, self.tasks)
+        return cells
 
     def suite(self, task_id: str) -> Suite:
         if task_id not in self._suites:
-            folder = self.course.private / "cases" / self.id
-            cache = folder / f"{task_id}-{self.cases_hash}.json"
-            for outdated in set(folder.glob(f"{task_id}-*.json")) - {cache}:
-                outdated.unlink(missing_ok=True)
-            path = self.course.tasks_file(self.id)
-            self._suites[task_id] = build_suite(self.tasks[task_id], path, self.course.seed, cache)
+            task, path, seed = (
+                self.tasks[task_id],
+                self.course.tasks_file(self.id),
+                self.course.seed,
+            )
+            if not seed:
+                raise CourseError(".slm/seed is missing or empty. `slm status` has the remedy.")
+            inputs = [fingerprints.of_recipe(task, path), seed, *self._other_sources]
+            data = self.cached(task_id, inputs, lambda: pack_suite(build_suite(task, path, seed)))
+            self._suites[task_id] = restore_suite(task, path, seed, data)
         return self._suites[task_id]
 
     @cached_property
-    def source(self) -> dict[str, Any]:
-        """The instructor's notebook, with answers and hidden tests."""
-        return read_notebook(self.course.source_notebook(self.id))
+    def _other_sources(self) -> list[str | bytes]:
+        """What `tasks.py` may read: the files beside it."""
+        own = (f"{self.id}.py", f"{self.id}.ipynb", "tasks.py")
+        return [*files_in(self.course.master(self.id).parent, own).values()]
 
     @cached_property
-    def released(self) -> dict[str, Any]:
-        return read_notebook(self.course.released_notebook(self.id))
+    def task_fingerprints(self) -> dict[str, str]:
+        setting = digest([*map(_without_comments, self.setup), *self.files, *self.files.values()])
+        path = self.course.tasks_file(self.id)
+        return {task: fingerprints.of_task(self.suite(task), path, setting) for task in self.tasks}
+
+    @cached_property
+    def parts(self) -> dict[str, float]:
+        """The points of the tasks and written questions, in the notebook's order."""
+        return {
+            part: self.tasks[part].points
+            if part in self.tasks
+            else c["metadata"]["nbgrader"]["points"]
+            for c in self.cells
+            if (part := part_of(c))
+        }
 
     @cached_property
     def questions(self) -> dict[str, float]:
-        """The written questions and their points."""
-        cells = [cell for cell in self.released["cells"] if role_of(cell) is Role.QUESTION]
-        return {cell_name(cell): cell["metadata"]["nbgrader"]["points"] for cell in cells}
+        return {part: points for part, points in self.parts.items() if part not in self.tasks}
+
+    @property
+    def setup(self) -> list[str]:
+        return [cell["source"] for cell in self.cells if role_of(cell) is Role.SETUP]
+
+    @property
+    def master_answers(self) -> dict[str, str]:
+        return {cell_name(c): without_markers(c) for c in self.cells if cell_name(c) in self.tasks}
 
     @property
     def ruled_out(self) -> list[str]:
         return sorted({rule for task in self.tasks.values() for rule in task.ruled_out})
+
+    def advice(self, task_id: str, mistake: str | None) -> tuple[str | None, str]:
+        """The sentence on a named mistake, and the place in the book to see."""
+        task = self.tasks[task_id]
+        found = (m for m in task.mistakes if m.function.__name__ == mistake)
+        return next(((m.says, m.see) for m in found), (None, task.see))
+
+    @cached_property
+    def released(self) -> dict[str, Any]:
+        """The students' notebook, as it was last released."""
+        try:
+            return read_notebook(self.course.released_notebook(self.id))
+        except (FileNotFoundError, ValueError):
+            raise CourseError(
+                f"exercises/{self.id}/{self.id}.ipynb is missing or damaged. "
+                f"`slm release {self.id}` makes it again."
+            ) from None
+
+    @cached_property
+    def earlier_text(self) -> set[str]:
+        """Digests of the cells of text in all hand-outs so far, which students may still hold."""
+        path = self.course.earlier_text(self.id)
+        return set(path.read_text("utf-8", "replace").split()) if path.is_file() else set()
+
+
+def _without_comments(source: str) -> str:
+    try:
+        tree = ast.parse(source)
+    except SyntaxError:
+        return source
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
+            node.value.value = ""
+    return ast.unparse(tree)

@@ -1,12 +1,17 @@
 """What each cell of an assignment's notebook is for."""
 
+import re
 from collections.abc import Iterable
 from enum import Enum, auto
 from typing import Any
 
 Cell = dict[str, Any]
 CHECKS_CELL = "checks"
-RUBRIC_TAG = "slm-rubric"
+WRITTEN_STUB = "YOUR ANSWER HERE"
+# As for nbgrader, a marker is any line that holds these words.
+_SOLUTION = re.compile(
+    r"^[^\n]*BEGIN SOLUTION[^\n]*\n(.*?)^[^\n]*END SOLUTION[^\n]*\n?", re.M | re.S
+)
 
 
 class Role(Enum):
@@ -31,6 +36,25 @@ def role_of(cell: Cell) -> Role:
     if flags.get("grade"):
         return Role.TEST
     return Role.SETUP if flags.get("grade_id") else Role.EXPERIMENT
+
+
+def solutions_in(cell: Cell) -> list[str]:
+    """What stands between each pair of solution markers."""
+    return _SOLUTION.findall(cell["source"])
+
+
+def without_markers(cell: Cell) -> str:
+    return _SOLUTION.sub(r"\1", cell["source"]).rstrip()
+
+
+def part_of(cell: Cell) -> str | None:
+    """The task or written question that this cell gives the points of."""
+    role, name = role_of(cell), cell_name(cell)
+    return {Role.TEST: name.removeprefix("test_"), Role.QUESTION: name}.get(role)
+
+
+def squeezed(source: str) -> str:
+    return " ".join(source.split())
 
 
 def course_code(cells: Iterable[Cell], *, before: str | None = None) -> list[str]:

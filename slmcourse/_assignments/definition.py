@@ -12,8 +12,8 @@ from typing import Any
 
 from slmcourse._course import Course
 from slmcourse._errors import CourseError
+from slmcourse._kit import EXEMPT, use_kit
 from slmcourse.tasks import Case, Group, Task
-from slmkit._rules import EXEMPT
 
 
 def task_error(path: Path, task_id: str, problem: str) -> CourseError:
@@ -26,6 +26,7 @@ def load_tasks(course: Course, assignment: str) -> dict[str, Task]:
     label = f"solutions/{assignment}/tasks.py"
     if not path.is_file():
         raise CourseError(f"{label} is missing.")
+    use_kit(course.kit)
     module = ModuleType(f"_tasks_{assignment}")
     vars(module).update({"__file__": str(path), EXEMPT: True})
     sys.modules[module.__name__] = module

@@ -2,11 +2,11 @@
 
 import hashlib
 import itertools
-import json
 import math
 import pkgutil
 import warnings
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -14,12 +14,8 @@ from typing import Any
 import numpy as np
 
 from slmcourse._assignments.definition import in_order, task_error
-from slmcourse._files import write_atomically
+from slmcourse._kit import Failure, WrongForm, call, conform, decode, encode, miss, unpack_mistakes
 from slmcourse.tasks import Group, Task
-from slmkit._calling import call
-from slmkit._checks import unpack_mistakes
-from slmkit._compare import Failure, WrongForm, conform, miss
-from slmkit._plain import decode, encode
 
 CLEAR_MISS = 10  # in multiples of the tolerance
 _MOST_DRAWS = 25
@@ -40,6 +36,7 @@ class Suite:
     visible: Trial
     hidden: Trial
     groups: list[tuple[Group, range]]
+    draw: int  # how many draws the screen refused before this one
 
     def distance(self, index: int, result: Any, other: Any) -> float:
         """How far two results on a hidden case are apart, in multiples of the tolerance."""
@@ -57,21 +54,25 @@ class Suite:
         return miss(*pair, task.rtol, task.atol)
 
 
-def build_suite(task: Task, path: Path, seed: str, cache: Path | None = None) -> Suite:
-    """The first draw that passes the screen. `cache` saves a later run the solving."""
+@contextmanager
+def _blaming(task: Task, path: Path) -> Iterator[None]:
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            if cache and cache.is_file():
-                return _restore(task, seed, json.loads(cache.read_bytes()))
-            attempt, suite = _screened(task, seed)
+        with warnings.catch_warnings(action="ignore"):
+            yield
     except Exception as error:
         kind = "" if isinstance(error, _Unfit) else f"{type(error).__name__}: "
         raise task_error(path, task.id, f"{kind}{error}") from error
-    if cache:
-        trials = [pack_outcomes(trial) for trial in (suite.visible, suite.hidden)]
-        write_atomically(cache, json.dumps(encode([attempt, *trials])))
-    return suite
+
+
+def build_suite(task: Task, path: Path, seed: str) -> Suite:
+    """The first draw that passes the screen."""
+    with _blaming(task, path):
+        return _screened(task, seed)
+
+
+def pack_suite(suite: Suite) -> Any:
+    """What `restore_suite` needs, so that a later run is spared the solving."""
+    return encode([suite.draw, pack_outcomes(suite.visible), pack_outcomes(suite.hidden)])
 
 
 def pack_outcomes(trial: Trial) -> dict[str, Any]:
@@ -86,14 +87,15 @@ def pack_outcomes(trial: Trial) -> dict[str, Any]:
     return {"expected": trial.expected, "mistakes": mistakes}
 
 
-def _restore(task: Task, seed: str, data: Any) -> Suite:
+def restore_suite(task: Task, path: Path, seed: str, data: Any) -> Suite:
     attempt, *packed = decode(data)
-    cases, groups = _draw(task, seed, attempt)
+    with _blaming(task, path):
+        cases, groups = _draw(task, seed, attempt)
     visible, hidden = (
         Trial(given, trial["expected"], unpack_mistakes(trial["mistakes"]))
         for given, trial in zip((_visible_cases(task), cases), packed, strict=True)
     )
-    return Suite(task, visible, hidden, groups)
+    return Suite(task, visible, hidden, groups, attempt)
 
 
 class _Unfit(Exception):
@@ -135,7 +137,7 @@ def _try(task: Task, cases: list[dict[str, Any]]) -> Trial:
     )
 
 
-def _screened(task: Task, seed: str) -> tuple[int, Suite]:
+def _screened(task: Task, seed: str) -> Suite:
     for rule in task.ruled_out:
         try:
             pkgutil.resolve_name(rule)
@@ -144,13 +146,13 @@ def _screened(task: Task, seed: str) -> tuple[int, Suite]:
     visible = _try(task, _visible_cases(task))
     for attempt in range(_MOST_DRAWS):
         cases, groups = _draw(task, seed, attempt)
-        suite = Suite(task, visible, _try(task, cases), groups)
+        suite = Suite(task, visible, _try(task, cases), groups, attempt)
         if task.certificate:  # here its errors are the author's, and must not be swallowed
             for case, result in zip(cases, suite.hidden.expected, strict=True):
                 task.certificate(conform(result, result), case)
         flaw = next(_flaws(suite), None)
         if flaw is None:
-            return attempt, suite
+            return suite
     raise _Unfit(f"in {_MOST_DRAWS} draws of the hidden cases, the last one too, {flaw}")
 
 

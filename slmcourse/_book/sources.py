@@ -5,12 +5,12 @@ import sys
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from importlib.metadata import distributions
-from importlib.util import find_spec
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 import yaml
 
+from slmcourse._content import package_in
 from slmcourse._errors import CourseError
 from slmcourse._files import files_in, write_atomically
 
@@ -63,8 +63,8 @@ def read_sources(root: Path, only: Sequence[str | Path]) -> Sources:
     others["_config.yml"] = (root / "_config.yml").read_bytes()
     others["_toc.yml"] = yaml.safe_dump(toc).encode()
     packages = {
-        "slmlib": _package(root, "slmlib"),
-        "slmkit": _package(root / "exercises", "slmkit"),
+        "slmlib": package_in(root, "slmlib"),
+        "slmkit": package_in(root / "exercises", "slmkit"),
     }
     return Sources(pages, others, packages, (config.get("execute") or {}).get("timeout", 30))
 
@@ -117,13 +117,3 @@ def _preview_toc(
         if page != front
     ]
     return {"format": "jb-book", "root": front} | ({"parts": parts} if parts else {})
-
-
-def _package(parent: Path, name: str) -> Path:
-    """The course's own copy of a package if it has one, or else the installed one."""
-    if (parent / name / "__init__.py").is_file():
-        return parent / name
-    spec = find_spec(name)
-    if spec is None or spec.origin is None:
-        raise CourseError(f"The chapters need {name}, which is not installed.")
-    return Path(spec.origin).parent

@@ -9,8 +9,8 @@ from rich.progress import track
 from rich.table import Table
 from threadpoolctl import threadpool_limits
 
-from slmcourse._assignments.audit import MEASURES, Tally, audit
 from slmcourse._course import Course
+from slmcourse._workflows.audit import MEASURES, Tally, audit
 
 _SEEDS_PER_JOB = 5
 _PROBLEMS_PER_TASK = 6
@@ -41,7 +41,7 @@ def run(arguments: Namespace) -> int:
     course = Course.around(Path.cwd())
     names = [course.resolve(name) for name in arguments.ids] or course.assignment_ids()
     seeds = [(f"seed {number}", f"audit {number}") for number in range(arguments.seeds)]
-    if course.has_seed:  # the draw that students will meet matters most
+    if course.seed:  # the draw that students will meet matters most
         seeds[-1] = ("the course's own seed", course.seed)
     executor = ProcessPoolExecutor(arguments.jobs, multiprocessing.get_context("spawn"))
     try:

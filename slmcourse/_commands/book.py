@@ -3,18 +3,30 @@ from pathlib import Path
 from typing import Any
 
 from slmcourse import _book
+from slmcourse._assignments.assignment import Assignment
 from slmcourse._assignments.handout import handout
 from slmcourse._course import Course
 from slmcourse._errors import CourseError
 from slmcourse._files import write_atomically
+from slmcourse._workflows.class_data import class_data
+from slmcourse._workflows.release import is_handout_stale, release
+
+
+def _released(course: Course) -> list[str]:
+    return [name for name in course.assignment_ids() if course.released_notebook(name).is_file()]
+
+
+def _release_stale(course: Course) -> None:
+    if stale := [name for name in _released(course) if is_handout_stale(course, name)]:
+        with class_data(course):
+            for name in stale:
+                print(f"Releasing {name} again: it, or the book's url, has changed.", flush=True)
+                release(Assignment(course, name))
 
 
 def build_book(course: Course, **options: Any) -> Path:
     """Build the site, with a download for every assignment that has been released."""
-    released = [
-        name for name in course.assignment_ids() if course.released_notebook(name).is_file()
-    ]
-    downloads = [course.root / "_build" / "handouts" / f"{name}.zip" for name in released]
+    downloads = [course.root / "_build" / "handouts" / f"{name}.zip" for name in _released(course)]
     for path in downloads:
         write_atomically(path, handout(course, path.stem))
     offer_library = course.settings.book.offer_library
@@ -28,6 +40,8 @@ def run(arguments: Namespace) -> None:
     course = Course.around(Path.cwd())
     if arguments.pdf:
         _book.find_chromium()  # say that it is missing now, not after the build
+    if not preview:
+        _release_stale(course)
     index = build_book(course, **preview)
     print(f"The book: {index}", flush=True)
     if arguments.pdf:

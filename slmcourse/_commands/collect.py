@@ -3,16 +3,17 @@ from pathlib import Path
 
 from slmcourse._assignments.assignment import Assignment
 from slmcourse._course import Course
-from slmcourse._errors import CourseError
+from slmcourse._errors import CourseError, printable
 from slmcourse._lms.collect import collect
-from slmcourse._lms.plain import printable
+from slmcourse._workflows.class_data import class_data
 
 
 def run(arguments: Namespace) -> None:
     assignment = Assignment(Course.around(Path.cwd()), arguments.id)
-    result = collect(
-        assignment, arguments.download, sheet_file=arguments.roster, times_file=arguments.times
-    )
+    with class_data(assignment.course):
+        result = collect(
+            assignment, arguments.download, sheet_file=arguments.roster, times_file=arguments.times
+        )
     print(printable(result.lines()))
     if not result.outcomes:
         raise CourseError(f"{arguments.download} holds no student's work.")

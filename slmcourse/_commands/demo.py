@@ -7,21 +7,21 @@ from collections.abc import Callable
 from pathlib import Path
 
 from slmcourse._assignments.assignment import Assignment
-from slmcourse._assignments.release import release
-from slmcourse._assignments.simulation import (
-    hand_in,
-    master_answers,
-    notebook_with,
-    simulated_answers,
-)
 from slmcourse._assignments.variants import other_solutions
 from slmcourse._commands.book import build_book
+from slmcourse._commands.grade import grade_and_report
 from slmcourse._content import content_root, copy_content
 from slmcourse._course import Course
 from slmcourse._errors import CourseError
 from slmcourse._files import notebook_text
-from slmcourse._grading.run import grade_class
 from slmcourse._reports.page import write_report
+from slmcourse._workflows.class_data import class_data
+from slmcourse._workflows.release import release
+from slmcourse._workflows.simulation import (
+    hand_in,
+    notebook_with,
+    simulated_answers,
+)
 
 _FOLDER = "slm-demo"
 _MARKER = ".made-by-slm-demo"
@@ -46,7 +46,7 @@ def _fresh_copy(source: Path, folder: Path) -> Course:
 def _correct_answers(assignment: Assignment, choose: Callable[..., str]) -> dict[str, str]:
     """The longest or the shortest of the other correct solutions."""
     others = other_solutions(assignment.course, assignment.id, assignment.tasks)
-    masters = master_answers(assignment)
+    masters = assignment.master_answers
     return {task: choose(others[task].values(), key=len, default=masters[task]) for task in masters}
 
 
@@ -70,7 +70,7 @@ def _simulate(assignment: Assignment) -> None:
     copy = {task: _with_other_names(source) for task, source in original.items()}
     hand_in(assignment, "simulated-original", notebook_with(assignment, original, _WRITTEN))
     hand_in(assignment, "simulated-copy", notebook_with(assignment, copy, _WRITTEN))
-    perfect = notebook_with(assignment, master_answers(assignment), _WRITTEN)
+    perfect = notebook_with(assignment, assignment.master_answers, _WRITTEN)
     hand_in(assignment, "simulated-all-correct", perfect)
     hand_in(assignment, "simulated-untouched", assignment.released)
     hand_in(assignment, "simulated-cut-off-file", notebook_text(perfect)[:5000])
@@ -93,13 +93,14 @@ def run(arguments: Namespace) -> None:
     (demo.root / "course.toml").write_text(f"[book]\nurl = {json.dumps(site.as_uri())}\n", "utf-8")
     print("Grading a simulated class.", flush=True)
     assignment = Assignment(Course(demo.root), arguments.id)
-    release(assignment)
-    _simulate(assignment)
-    print("\n".join(grade_class(assignment, jobs=arguments.jobs).lines()), flush=True)
+    with class_data(assignment.course):
+        release(assignment)
+        _simulate(assignment)
+        report = write_report(grade_and_report(assignment, jobs=arguments.jobs))
     to_open = {
         "a student's notebook": demo.released_notebook(assignment.id),
         "feedback": demo.feedback("simulated-01", assignment.id),
-        "the class report": write_report(assignment),
+        "the class report": report,
     }
     if not arguments.no_book:
         print("\nBuilding the book. The first time, this takes a few minutes.", flush=True)
@@ -107,4 +108,4 @@ def run(arguments: Namespace) -> None:
     print("\nTo open:")
     for what, path in to_open.items():
         print(f"  {what + ':':22}{path}")
-    print(f"In {demo.root}, try `slm export {assignment.id}` and `slm mark`.")
+    print(f"In {demo.root}, try `slm status`, `slm mark` and `slm export {assignment.id}`.")

@@ -1,8 +1,8 @@
 from argparse import Namespace
 from pathlib import Path
 
-from slmcourse._assignments.scaffold import new_assignment
 from slmcourse._course import Course
+from slmcourse._workflows.scaffold import new_assignment
 
 
 def run(arguments: Namespace) -> None:

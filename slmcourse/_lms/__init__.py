@@ -1,1 +1,1 @@
-"""From an LMS's download to its gradebook."""
+"""Downloads and sheets of learning management systems, with one adapter for each vendor."""

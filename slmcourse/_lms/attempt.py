@@ -1,6 +1,7 @@
-"""From one student's entries to the files of their latest attempt."""
+"""From one student's entries to the files of their attempt."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import PurePosixPath
@@ -8,12 +9,12 @@ from pathlib import PurePosixPath
 from pathvalidate import sanitize_filename
 
 from slmcourse._assignments.assignment import Assignment
-from slmcourse._grading.rebuild import rebuild
-from slmcourse._grading.submission import Unreadable, parse_notebook
 from slmcourse._lms.entries import Entry, Refused, entries_inside
-from slmcourse._lms.receipt import TIMESTAMP
+from slmcourse._submissions.files import NOT_COLLECTED, TIMESTAMP, Unreadable, parse_notebook
+from slmcourse._submissions.rebuild import rebuild
 
 MOST_FILES = 500
+_MOST_REFUSALS_NOTED = 20
 _DEEPEST_ZIP = 2
 _DEEPEST_FOLDER = 6
 _REPEAT = re.compile(r"(-\d{1,2}|-[0-9a-f-]{36}| ?\(\d+\))+(?=\.\w+$)")
@@ -40,16 +41,25 @@ class Attempt:
         self._allowances = (own, download)
         self._contents: dict[Entry, bytes] = {}
         self.entries = list(entries)  # grows by what the student's zips hold
+        uploads = [
+            (e.attachment, PurePosixPath(e.parts[-1]).suffix.lower())
+            for e in entries
+            if e.attachment
+        ]
+        self.latest_attachment = max(uploads, default=(None, ""))[0]
+        # Feedback goes back as one of these, and reads best as a notebook or in a zip.
+        best: tuple[int | None, str] = max(
+            uploads, key=lambda u: (u[1] in (".ipynb", ".zip"), u[0]), default=(None, ".ipynb")
+        )
+        self.attachment, self.attachment_type = best
         self._read(entries, depth=0)
         self._worked_on = {
             e: worked for e in self._contents if (worked := self._work(e)) is not None
         }
-        self._drop_earlier_uploads()
+        self._drop_the_handout()
         self.has_notebook = bool(self._worked_on)
         self.files = dict(self._named())
-        latest = [e for e in self.entries if e.fate != "superseded"]
-        self.attachment = max((e.attachment for e in latest if e.attachment), default=None)
-        flags = [e.marked_late for e in latest if e.marked_late is not None]
+        flags = [e.marked_late for e in entries if e.marked_late is not None]
         self.marked_late = any(flags) if flags else None
 
     def _read(self, entries: list[Entry], depth: int) -> None:
@@ -85,23 +95,15 @@ class Attempt:
 
     def _work(self, entry: Entry) -> bool | None:
         """Whether the student wrote in this notebook; None if it is not the assignment's."""
+        if entry.size > self._assignment.course.settings.limits.notebook_mb * 2**20:
+            return None  # kept unread: grading names the limit
         try:
             return bool(rebuild(self._assignment, parse_notebook(self._contents[entry])).work())
         except Unreadable:
             return None
 
-    def _drop_earlier_uploads(self) -> None:
-        """Canvas numbers its uploads, and tells files of one name apart by -1, -2 and so on."""
-
-        def first_name(entry: Entry) -> str:
-            return _REPEAT.sub("", entry.parts[-1])
-
-        files = list(self._contents)
-        for entry in files:
-            for other in files:
-                is_later = (other.attachment or 0) > (entry.attachment or 0)
-                if is_later and first_name(other) == first_name(entry):
-                    entry.settle("superseded", f"by {other.name}")
+    def _drop_the_handout(self) -> None:
+        """A download holds one attempt of each student, so no file in it supersedes another."""
         if any(worked and not e.fate for e, worked in self._worked_on.items()):
             for entry in [e for e, worked in self._worked_on.items() if not worked and not e.fate]:
                 entry.settle("ignored", "the hand-out, with nothing written in it")
@@ -112,6 +114,7 @@ class Attempt:
         notebooks = list(self._worked_on)
         home = notebooks[0].parts[:-1] if notebooks else ()
         taken: set[str] = set()
+        first_names = Counter(_REPEAT.sub("", entry.parts[-1]) for entry in self._contents)
         for entry in sorted(self._contents, key=lambda entry: entry not in notebooks):
             if entry.fate:
                 continue
@@ -119,15 +122,18 @@ class Attempt:
             if notebooks == [entry]:
                 parts = (f"{self._assignment.id}.ipynb",)
             elif entry.attachment and entry.parts[-1].endswith(".py"):
-                parts = (*parts[:-1], _REPEAT.sub("", parts[-1]))  # so that it can be imported
+                first = _REPEAT.sub("", parts[-1])  # the LMS added -1, and it must be importable
+                parts = (*parts[:-1], first) if first_names[first] == 1 else parts
             name = _free_name(parts, taken)
             entry.settle("taken", f"as {name}")
             yield name, self._contents[entry]
         # A refused file may be the real work, so grading must see that something is lacking.
-        refused = [f"{e.name}: {e.reason}\n" for e in self.entries if e.fate == "refused"]
+        refused = [e for e in self.entries if e.fate == "refused"]
+        refused.sort(key=lambda entry: ".ipynb" not in entry.name.lower())
         if refused or (self.entries and not taken):
-            note = "".join(refused) or "The upload holds no file that could be work.\n"
-            yield _free_name(("not-collected.txt",), taken), note.encode("utf-8", "replace")
+            lines = [f"{e.name}: {e.reason}\n" for e in refused[:_MOST_REFUSALS_NOTED]]
+            note = "".join(lines) or "it holds no file that could be work\n"
+            yield NOT_COLLECTED, note.encode("utf-8", "replace")
 
 
 def _free_name(parts: tuple[str, ...], taken: set[str]) -> str:
@@ -140,7 +146,7 @@ def _free_name(parts: tuple[str, ...], taken: set[str]) -> str:
     path = PurePosixPath(*safe)
 
     def clashes(name: str) -> bool:
-        others = (TIMESTAMP, *taken)
+        others = (TIMESTAMP, NOT_COLLECTED, *taken)
         return any(f"{name}/".startswith(f"{o}/") or o.startswith(f"{name}/") for o in others)
 
     name, number = path.as_posix(), 1

@@ -8,26 +8,30 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
+from typing import Any
 
-from slmcourse._assignments.assignment import Assignment, digest
-from slmcourse._assignments.release import release
+from slmcourse._assignments.assignment import Assignment
 from slmcourse._errors import CourseError
-from slmcourse._files import write_atomically
-from slmcourse._grading import gradebook
+from slmcourse._files import digest, write_atomically
 from slmcourse._lms.attempt import Allowance, Attempt
-from slmcourse._lms.entries import Entry, Refused, open_download
-from slmcourse._lms.layouts import Layout, Upload, sort_by_owner
-from slmcourse._lms.plain import csv_text
-from slmcourse._lms.receipt import TIMESTAMP, Receipt, read_receipt, write_receipt
-from slmcourse._lms.roster import Person, Roster, name_parts, participant_key
-from slmcourse._lms.sheets import Sheet, read_sheet
-from slmcourse._lms.times import UnknownTime, in_utc, read_time, read_times
+from slmcourse._lms.download import Download
+from slmcourse._lms.entries import Entry, open_download
+from slmcourse._lms.vendors import read_download, read_sheet, read_times
+from slmcourse._nbgrader import gradebook
+from slmcourse._records.receipt import Receipt, read_receipt, write_receipt
+from slmcourse._records.roster import Roster
+from slmcourse._records.times import UnknownTime, in_utc, read_time
+from slmcourse._reports.spreadsheet import csv_text
+from slmcourse._workflows.grades import read_roster
+from slmcourse._workflows.release import registered_points, release
+
+_MOST_NAMED = 3  # of one student's files with one fate and reason
 
 
 @dataclass
 class Collection:
     assignment: str
-    layout: Layout
+    source: str
     entries: list[Entry]
     owners: dict[Entry, str] = field(default_factory=dict)
     outcomes: Counter[str] = field(default_factory=Counter)
@@ -39,15 +43,19 @@ class Collection:
 
     def lines(self) -> Iterator[str]:
         fates = Counter(entry.fate for entry in self.entries)
-        source = "plain folder" if self.layout == "plain" else f"{self.layout} download"
-        yield f"{self.assignment}: a {source} with {len(self.entries)} files."
+        yield f"{self.assignment}: a {self.source} with {len(self.entries)} files."
         for what, counts in (("Files", fates), ("Students", self.outcomes)):
             yield f"{what}: {', '.join(f'{n} {how}' for how, n in counts.most_common()) or 'none'}."
-        sections = defaultdict(list)
+        alike = defaultdict(list)
         for entry in self.entries:
             # What lies unused inside students' zips is many lines, and only in the ledger.
             if entry.fate != "taken" and not (entry.fate == "ignored" and " > " in entry.name):
-                sections[str(entry.fate).capitalize()].append(f"{entry.name}: {entry.reason}")
+                alike[str(entry.fate), self.owners.get(entry), entry.reason].append(entry.name)
+        sections: dict[str, list[str]] = defaultdict(list)
+        for (fate, _, reason), names in alike.items():
+            lines, more = sections[fate.capitalize()], len(names) - _MOST_NAMED
+            lines += [f"{name}: {reason}" for name in names[:_MOST_NAMED]]
+            lines += [f"and {more} more files like these"] * (more > 0)
         for heading, items in (*sorted(sections.items()), *self.notes.items()):
             yield from ("", f"{heading}:", *(f"  {item}" for item in items))
         yield ""
@@ -55,28 +63,37 @@ class Collection:
 
 
 def collect(
-    assignment: Assignment, download: Path, *, sheet_file: Path | None, times_file: Path | None
+    assignment: Assignment, path: Path, *, sheet_file: Path | None, times_file: Path | None
 ) -> Collection:
+    """Hold the class data."""
     course = assignment.course
-    if download.resolve().is_relative_to(course.root / "submitted"):
+    if path.resolve().is_relative_to(course.root / "submitted"):
         raise CourseError("That is already in submitted/. Run `slm grade` on it.")
-    if course.root.is_relative_to(download.resolve()):
-        raise CourseError(f"{download} holds the course itself. Name the download.")
+    if course.root.is_relative_to(path.resolve()):
+        raise CourseError(f"{path} holds the course itself. Name the download.")
     if sheet_file is None and (course.root / "roster.csv").is_file():
         sheet_file = course.root / "roster.csv"
     sheet = read_sheet(sheet_file, assignment.id) if sheet_file else None
-    with course.locked(), open_download(download) as entries:
-        layout, uploads = sort_by_owner(entries, assignment.id, is_zip=download.is_file())
-        result, roster = Collection(assignment.id, layout, list(entries)), Roster(course)
-        listed = _enrol(roster, sheet, uploads, result) if sheet else {}
-        work = _identify(roster, uploads, sheet, result)
+    with open_download(path) as entries:
+        download = read_download(entries, assignment.id, is_zip=path.is_file())
+        result, roster = (
+            Collection(assignment.id, download.title, list(entries)),
+            read_roster(course),
+        )
+        rows = sheet.enrol(roster, download) if sheet else {}
+        work = _identify(roster, download, result)
         times = read_times(times_file, roster) if times_file else {}
-        if not gradebook.max_points(course, assignment.id):
+        if not (
+            registered_points(assignment) and course.released_notebook(assignment.id).is_file()
+        ):
             release(assignment)
         roster.save()  # nothing above this line changes class data, so bad input leaves no trace
+        gradebook.enrol(course, roster.gradebook_rows())
         room = Allowance(course.settings.collect.download_mb, "download_mb")
+        histories: dict[str, dict[str, Any]] = defaultdict(dict)
         for student, own in work.items():
-            stamp = _nbgrader_time(own) if layout == "plain" else ""
+            stamp = download.time(own)
+            listed = sheet.handed_in(rows[student]) if sheet and student in rows else ""
             attempt = Attempt(assignment, own, room)
             result.entries += attempt.entries[len(own) :]
             result.owners |= dict.fromkeys(attempt.entries, student)
@@ -84,96 +101,57 @@ def collect(
                 content_hash=digest([*attempt.files, *attempt.files.values()]),
                 collected_at=datetime.now(UTC),
                 attachment=attempt.attachment,
+                attachment_type=attempt.attachment_type,
+                latest_attachment=attempt.latest_attachment,
                 marked_late=attempt.marked_late,
-                worksheet_time=listed.get(student, ""),
-                time=times.get(student) or listed.get(student) or stamp,
+                worksheet_time=listed,
+                time=times.get(student) or listed or stamp,
+                is_time_given=student in times,
             )
-            _store(assignment, student, attempt, receipt, result, is_time_given=student in times)
+            if kept := _store(assignment, student, attempt, receipt, result):
+                histories[student] |= {"collected_at": kept.collected_at, "folder": None}
+                if sheet and student in rows:
+                    histories[student]["deadlines"] = sheet.deadlines(rows[student])
+        for student in times.keys() - work.keys():
+            _give_time(assignment, student, times[student])
+        gradebook.amend_histories(course, assignment.id, histories)
         _note_gaps(assignment, roster, result)
-        write_atomically(
-            course.root / "reports" / f"{assignment.id}-collected.csv", result.ledger()
-        )
+        ledger = course.root / "reports" / f"{assignment.id}-collected.csv"
+        write_atomically(ledger, result.ledger())
     return result
 
 
-def _enrol(
-    roster: Roster, sheet: Sheet, uploads: list[Upload], result: Collection
-) -> dict[str, str]:
-    """Returns the times that a Moodle worksheet gives."""
-    people, key = [person for _, person in sheet.people], participant_key(result.assignment)
-    is_its_worksheet = sheet.kind == result.layout == "Moodle"
-    if is_its_worksheet and not {p.keys[key] for p in people} & {
-        u.owner.keys[key] for u in uploads
-    }:
-        raise CourseError(
-            f"No participant of the download is in {sheet.table.name}. Moodle numbers them anew "
-            "for each assignment: give this assignment's worksheet as --roster."
-        )
-    if sheet.kind == "Moodle" and not is_its_worksheet:  # it may be any assignment's
-        for person in [person for person in people if len(person.keys) > 1]:
-            del person.keys[key]
-    students = roster.enrol(people)
-    times = {s: row[sheet.time] for s, (row, _) in zip(students, sheet.people, strict=True)}
-    return {s: time for s, time in times.items() if is_its_worksheet and time not in ("", "-")}
-
-
-def _identify(
-    roster: Roster, uploads: list[Upload], sheet: Sheet | None, result: Collection
-) -> dict[str, list[Entry]]:
+def _identify(roster: Roster, download: Download, result: Collection) -> dict[str, list[Entry]]:
     work: dict[str, list[Entry]] = defaultdict(list)
-    alias = sheet.people[0][1].alias if sheet and sheet.people else ""
-    students = roster.link([upload.owner for upload in uploads], by_name=True)
-    for upload, student in zip(uploads, students, strict=True):
-        owner, problem = upload.owner, ""
-        if student is None and result.layout == "plain":
-            student = roster.called(owner.name)  # by a Canvas id
-        if student is None and roster.is_given:
-            problem = f"{owner} is not on the roster; give the LMS's current sheet as --roster"
-        elif student is None:
-            student = roster.add(owner)
-        elif result.layout == "Moodle" and _is_other_name(owner, roster.students[student], alias):
-            problem = f"its number is {student}'s, but not its name; is it a group's?"
-        if problem or student is None:
-            for entry in [entry for entry in upload.entries if not entry.fate]:
-                entry.settle("unmatched", problem)
+    links = roster.link([upload.owner for upload in download.uploads], by_name=True)
+    for upload, linked in zip(download.uploads, links, strict=True):
+        student = download.student(roster, upload.owner, linked)
+        if student is None and not roster.is_given:
+            student = roster.add(upload.owner)
+        problem = f"{upload.owner} is not on the roster; give the LMS's current sheet as --roster"
+        if student and not (problem := download.accept(roster, student, upload.owner)):
+            work[student] += upload.entries
             continue
-        if result.layout != "plain":
-            roster.students[student].keys |= owner.keys
-        work[student] += upload.entries
+        for entry in [entry for entry in upload.entries if not entry.fate]:
+            entry.settle("unmatched", problem)
     for student, person in roster.linked_by_name.items():
         result.notes["Matched by a name that nobody else has"].append(f"{person} is {student}")
     return work
 
 
-def _is_other_name(owner: Person, known: Person, alias: str) -> bool:
-    """Moodle numbers groups and participants apart, so a number alone proves nothing."""
-    written, parts = "".join(name_parts(owner.name)), name_parts(known.name)
-    is_blind = written in ("participant", "".join(name_parts(alias)))
-    return not is_blind and not all(part in written for part in parts)
-
-
-def _nbgrader_time(entries: list[Entry]) -> str:
-    """A folder in nbgrader's own layout has the time, in UTC, beside each notebook."""
-    for entry in [e for e in entries if e.parts == (TIMESTAMP,) and not e.fate and e.size < 100]:
-        try:
-            moment = read_time(entry.read().decode("utf-8-sig", "replace"))
-        except (UnknownTime, Refused) as error:
-            entry.settle("ignored", str(error))
-        else:
-            entry.settle("taken", "as the time of submission")
-            return moment.replace(tzinfo=moment.tzinfo or UTC).isoformat()
-    return ""
+def _give_time(assignment: Assignment, student: str, time: str) -> None:
+    """For work that was collected from another download."""
+    course = assignment.course
+    if (folder := course.submitted(student, assignment.id)).is_dir():
+        given = {"time": time, "is_time_given": True, "edited_stamp": ""}
+        receipt = read_receipt(folder).model_copy(update=given)
+        write_receipt(folder, receipt, course.settings.late.timezone)
 
 
 def _store(
-    assignment: Assignment,
-    student: str,
-    attempt: Attempt,
-    new: Receipt,
-    result: Collection,
-    *,
-    is_time_given: bool,
-) -> None:
+    assignment: Assignment, student: str, attempt: Attempt, new: Receipt, result: Collection
+) -> Receipt | None:
+    """Returns the receipt that this attempt has now, or None if a later one stays."""
     course = assignment.course
     folder, zone = course.submitted(student, assignment.id), course.settings.late.timezone
     old = read_receipt(folder)
@@ -181,17 +159,20 @@ def _store(
         for entry in [entry for entry in attempt.entries if entry.fate == "taken"]:
             entry.settle("superseded", "a later attempt has been collected already")
         result.outcomes["kept at a later attempt"] += 1
-        return
-    if (new.content_hash, new.attachment) == (old.content_hash, old.attachment):
+        return None
+    if (new.content_hash, new.upload_number) == (old.content_hash, old.upload_number):
         # The files stay as they are: the instructor may have repaired them.
-        is_same_sheet = new.worksheet_time and new.worksheet_time == old.worksheet_time
-        if is_time_given or (new.time and not is_same_sheet):
+        is_given = old.has_given_time
+        if new.is_time_given or (new.time and not is_given):
             old.time = new.time
+        old.edited_stamp = "" if new.is_time_given else old.edited_stamp
+        old.is_time_given = new.is_time_given or is_given
         old.worksheet_time = new.worksheet_time or old.worksheet_time
-        old.marked_late = new.marked_late
+        old.attachment, old.attachment_type = new.attachment, new.attachment_type
+        old.latest_attachment, old.marked_late = new.latest_attachment, new.marked_late
         write_receipt(folder, old, zone)
         result.outcomes["unchanged"] += 1
-        return
+        return old
     if new.time and new.time == old.time:
         result.notes["New work under the old time: is the sheet of times current?"].append(student)
     draft = course.private / "incoming"
@@ -211,12 +192,13 @@ def _store(
     shutil.move(draft, folder)
     if not attempt.has_notebook:
         result.notes["No notebook found, so these will need review"].append(student)
+    return new
 
 
 def _is_earlier(new: Receipt, old: Receipt) -> bool:
     """Whether an old download is being collected after a newer one."""
-    if new.attachment and old.attachment:
-        return new.attachment < old.attachment
+    if new.upload_number and old.upload_number:
+        return new.upload_number < old.upload_number
     with suppress(UnknownTime, TypeError):  # only one of the two may have a zone
         if new.worksheet_time:
             return read_time(new.worksheet_time) < read_time(old.worksheet_time)

@@ -1,5 +1,7 @@
 """The files of a download, read only on demand and never unpacked by their own paths."""
 
+import bz2
+import copy
 import io
 import lzma
 import re
@@ -100,6 +102,25 @@ def _file_entry(file: Path, name: Path) -> Entry:
     return Entry(name.as_posix(), name.parts, size, lambda: file.open("rb"), file.is_symlink())
 
 
+def _open(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> IO[bytes]:
+    """For bzip2 and LZMA, zipfile unpacks without bound before it looks at the stated size."""
+    if info.compress_type not in (zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA):
+        return archive.open(info)
+    stored = copy.copy(info)
+    stored.compress_type, stored.file_size = zipfile.ZIP_STORED, info.compress_size
+    del stored.CRC  # it is that of the unpacked bytes
+    with archive.open(stored) as stream:
+        packed = stream.read(2 * info.file_size + 1000)
+    if info.compress_type == zipfile.ZIP_BZIP2:
+        content = bz2.BZ2Decompressor().decompress(packed, info.file_size)
+    else:  # its properties, then "size unknown", make the header of an .lzma file
+        unpacker = lzma.LZMADecompressor(lzma.FORMAT_ALONE, memlimit=2**28)
+        content = unpacker.decompress(packed[4:9] + b"\xff" * 8 + packed[9:], info.file_size)
+    if zlib.crc32(content) != info.CRC:
+        raise zipfile.BadZipFile
+    return io.BytesIO(content)
+
+
 def _zip_entries(archive: zipfile.ZipFile, prefix: str) -> list[Entry]:
     entries = []
     for info in archive.infolist():
@@ -109,6 +130,6 @@ def _zip_entries(archive: zipfile.ZipFile, prefix: str) -> list[Entry]:
                 name = name.encode("cp437").decode("utf-8")
         if not name.endswith(("/", "\\")):
             parts = tuple(part for part in re.split(r"[/\\]", name) if part not in ("", "."))
-            opener, is_link = partial(archive.open, info), stat.S_ISLNK(info.external_attr >> 16)
+            opener, is_link = partial(_open, archive, info), stat.S_ISLNK(info.external_attr >> 16)
             entries.append(Entry(prefix + name, parts, info.file_size, opener, is_link))
     return entries

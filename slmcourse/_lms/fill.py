@@ -1,112 +1,78 @@
 """Put an assignment's grades into the instructor's own sheet, and touch nothing else in it."""
 
 import re
-from contextlib import suppress
-from dataclasses import dataclass
+from collections import defaultdict
+from dataclasses import dataclass, field
 from decimal import ROUND_HALF_UP, Decimal
 
+from slmcourse._assignments.assignment import Assignment
 from slmcourse._errors import CourseError
-from slmcourse._lms.grades import Grade, Grades
-from slmcourse._lms.receipt import read_receipt
-from slmcourse._lms.roster import Person, refuse_doubles
-from slmcourse._lms.sheets import CANVAS_COLUMN, Sheet
-from slmcourse._lms.table import Row, squashed
-from slmcourse._lms.times import UnknownTime, read_time
+from slmcourse._grades.grade import Grade
+from slmcourse._lms.sheet import Sheet
+from slmcourse._lms.table import Row
+from slmcourse._nbgrader.gradebook import amend_histories
+from slmcourse._records.roster import refuse_doubles, squashed
+from slmcourse._workflows.grades import Grades, read_roster
 
 # A mark before exactly three digits may separate thousands, so it shows nothing.
 _SHOWS_MARK = re.compile(r"[\d.,' ]*\d([.,])(?:\d{1,2}|\d{4,})")
-_LEFT = "Left as it was"
 
 
-@dataclass(frozen=True)
+@dataclass
 class Filled:
-    column: int
-    students: dict[str, Person]  # those who got a grade, as the sheet describes them
-    upload: str
+    rows: list[Row] = field(default_factory=list)
+    feedback: dict[str, bytes] = field(default_factory=dict)  # by its name in the upload
+    notes: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
 
 
-def fill(sheet: Sheet, grades: Grades, *, title: str | None, decimal: str | None) -> Filled:
-    """Changes `sheet`, and adds to the notes of `grades` whatever was left out."""
-    table = sheet.table
-    column = _grade_column(sheet, grades.assignment, title)
-    people = [person for _, person in sheet.people]
-    students = _students(sheet, grades)
-    refuse_doubles(people, students)
+def take_in_deadlines(assignment: Assignment, sheet: Sheet) -> None:
+    """Stored, so that every output follows an extension that was granted in the LMS."""
+    rows = zip(sheet.students(read_roster(assignment.course)), sheet.people, strict=True)
+    dates = {student: sheet.deadlines(row) for student, (row, _) in rows if student}
+    changes = {student: {"deadlines": own} for student, own in dates.items() if own is not None}
+    amend_histories(assignment.course, assignment.id, changes)
+
+
+def fill(sheet: Sheet, column: int, grades: Grades, decimal: str | None) -> Filled:
+    """Changes `sheet`. The notes name whatever was left out."""
+    table, students, filled = sheet.table, sheet.students(grades.roster), Filled()
+    refuse_doubles([person for _, person in sheet.people], students)
     if not any(students):
         raise CourseError(
             f"Nobody in {table.name} is a known student. Collect once more, with "
             f"--roster {table.name}."
         )
-    mark = decimal or _decimal_mark(sheet, column)
-    filled = {}
+    mark = decimal or _decimal_mark(sheet)
     for (row, person), student in zip(sheet.people, students, strict=True):
         grade = grades.by_student.get(student or "")
-        if why := _why_left(sheet, row, column, grade, grades):
-            grades.notes[f"{_LEFT}, {why}"].append(student or str(person))
+        if why := _why_left(sheet, row, column, grade):
+            filled.notes[f"Left as it was, {why}"].append(student or str(person))
             continue
         assert student and grade
         maximum = _maximum(sheet, row, column, mark)
-        value = Decimal(str(grade.score)) * maximum / Decimal(str(grades.maximum))
-        value = value.quantize(Decimal("0.01"), ROUND_HALF_UP)
-        if sheet.kind == "Moodle" and not 0 <= value <= maximum:
-            grades.notes["Cut to the range that Moodle accepts"].append(f"{student}: {value}")
-            value = min(max(value, Decimal(0)), maximum)
+        scaled = Decimal(str(grade.score)) * maximum / Decimal(str(grades.scheme.maximum))
+        scaled = scaled.quantize(Decimal("0.01"), ROUND_HALF_UP)
+        if (value := sheet.accepted(scaled, maximum)) != scaled:
+            filled.notes["Cut to the range that the LMS accepts"].append(f"{student}: {scaled}")
         if mark is None and value % 1:
             raise _unknown_mark(sheet)
         table.put(row, column, f"{value:.2f}".replace(".", mark) if mark else f"{value:.0f}")
-        filled[student] = person
+        filled.rows.append(row)
+        page = grades.assignment.course.feedback(student, grades.assignment.id).read_bytes()
+        if isinstance(packed := sheet.feedback_file(person, grade.facts.receipt, page), str):
+            filled.notes[f"No feedback packed: {packed}"].append(student)
+        else:
+            filled.feedback[packed[0]] = packed[1]
     for student in sorted(grades.by_student.keys() - set(students)):
-        if grades.by_student[student].standing.has_score:
-            grades.notes[f"Not in {table.name}, so not exported"].append(student)
-    # Canvas would set every other column back to the day on which the sheet was downloaded.
-    section = table.column("Section") if sheet.kind == "Canvas" else None
-    kept = None if section is None else [*range(section + 1), column]
-    return Filled(column, filled, table.text(kept))
+        if grades.by_student[student].has_score:
+            filled.notes[f"Not in {table.name}, so not exported"].append(student)
+    return filled
 
 
-def _students(sheet: Sheet, grades: Grades) -> list[str | None]:
-    roster, people = grades.roster, [person for _, person in sheet.people]
-    students = roster.link(people, by_name=False)
-    for i, person in enumerate(people):  # a plain folder may be named by Canvas ids
-        known = roster.students.get(number := person.keys.get("canvas", ""))
-        if students[i] is None and known and known.keys.keys() == {"label"}:
-            students[i] = number
-    return students
-
-
-def _grade_column(sheet: Sheet, assignment: str, title: str | None) -> int:
-    table = sheet.table
-    if sheet.kind == "plain":
-        raise CourseError(f"{table.name} is neither a Canvas gradebook nor a Moodle worksheet.")
-    if sheet.kind == "Moodle":
-        if sheet.grade is None or sheet.maximum is None:
-            raise CourseError(f"{table.name} has no maximum grade. Grade in points, not a scale.")
-        return sheet.grade
-    cells = table.header.cells
-    columns = {i: found for i, cell in enumerate(cells) if (found := CANVAS_COLUMN.fullmatch(cell))}
-    wanted = squashed(title or assignment)
-    fitting = [
-        i for i, found in columns.items() if wanted in map(squashed, (*found.groups(), found[0]))
-    ]
-    if not fitting and not title:
-        inside = re.compile(rf"(?<![\w-]){re.escape(assignment)}(?![\w-])", re.IGNORECASE)
-        fitting = [i for i, found in columns.items() if inside.search(found[1])]
-    if len(fitting) != 1:
-        choices = "; ".join(cells[i] for i in fitting or columns) or "none"
-        raise CourseError(
-            f"{table.name} has {len(fitting) or 'no'} columns for {title or assignment}. "
-            f"Name one with --column. There are: {choices}."
-        )
-    return fitting[0]
-
-
-def _decimal_mark(sheet: Sheet, column: int) -> str | None:
+def _decimal_mark(sheet: Sheet) -> str | None:
     """The one mark that the sheet's own grades and maxima use, if they show one."""
-    table = sheet.table
-    columns = [column, sheet.maximum]
-    if sheet.kind == "Canvas":
-        columns = [i for i, cell in enumerate(table.header.cells) if CANVAS_COLUMN.fullmatch(cell)]
-    found = (_SHOWS_MARK.fullmatch(row[i]) for row in table.rows for i in columns)
+    columns = sheet.number_columns()
+    found = (_SHOWS_MARK.fullmatch(row[i]) for row in sheet.table.rows for i in columns)
     marks = {match[1] for match in found if match}
     if len(marks) > 1:
         raise _unknown_mark(sheet)
@@ -121,12 +87,8 @@ def _unknown_mark(sheet: Sheet) -> CourseError:
 
 
 def _maximum(sheet: Sheet, row: Row, column: int, mark: str | None) -> Decimal:
-    if sheet.kind == "Canvas":
-        if sheet.points_row is None:
-            raise CourseError(f"{sheet.table.name} lacks the row Points Possible. Export it again.")
-        row, text = sheet.points_row, sheet.points_row[column]
-    else:
-        text = row[sheet.maximum]
+    row, place = sheet.maximum(row, column)
+    text = row[place]
     whole, _, fraction = text.partition(mark or "\0")
     pattern = r"\d+|\d{1,3}([.,' ]\d{3})+" if mark else r"\d+"
     is_number = re.fullmatch(pattern, whole) and re.fullmatch(r"\d*", fraction)
@@ -135,19 +97,9 @@ def _maximum(sheet: Sheet, row: Row, column: int, mark: str | None) -> Decimal:
     raise sheet.table.error(row, f"the maximum {text!r} is not plainly a positive number")
 
 
-def _why_left(sheet: Sheet, row: Row, column: int, grade: Grade | None, grades: Grades) -> str:
+def _why_left(sheet: Sheet, row: Row, column: int, grade: Grade | None) -> str:
     if grade is None:
         return "no work is known"
-    if grade.standing.status != "graded":
-        return grade.standing.status.replace("_", " ")
-    if grade.is_outdated:
-        return "to be graded again"
-    if row[column].upper() in ("EX", "N/A"):
-        return "excused or not assigned"
-    if row[sheet.table.column("Grade can be changed")] == "No":
-        return "locked in Moodle"
-    folder = grades.course.submitted(grade.standing.student, grades.assignment)
-    with suppress(UnknownTime, TypeError):
-        if read_time(row[sheet.time]) > read_time(read_receipt(folder).worksheet_time):
-            return "handed in again since it was collected"
-    return ""
+    if grade.status != "graded":
+        return "to be graded again" if grade.need == "grading" else grade.status.replace("_", " ")
+    return sheet.why_left(row, column, grade.facts.receipt)

@@ -3,18 +3,15 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from slmcourse._errors import CourseError
+from slmcourse._records.roster import squashed
 
 _BOM = "\ufeff"
 _DELIMITERS = ",;\t|"
 _MOST_TITLE_ROWS = 10
-
-
-def squashed(text: str) -> str:
-    """Letters and digits alone, in one case: `First name` and `first_name` are one heading."""
-    return "".join(filter(str.isalnum, text.casefold()))
 
 
 @dataclass
@@ -42,15 +39,22 @@ class Table:
     lines: list[Row]
     header: Row
 
-    @property
+    @cached_property
+    def _headings(self) -> list[str]:
+        return [squashed(cell) for cell in self.header.cells]
+
+    @cached_property
     def rows(self) -> list[Row]:
         """Those below the header that hold something."""
-        below = (row for row in self.lines if row.line > self.header.line)
-        return [row for row in below if any(row.cells) and row.cells != self.header.cells]
+        below, header = (
+            (row for row in self.lines if row.line > self.header.line),
+            self.header.cells,
+        )
+        return [row for row in below if any(row.cells) and row.cells != header]
 
     def column(self, *headings: str) -> int | None:
         """The column under the first of these headings that the table has."""
-        own = [squashed(cell) for cell in self.header.cells]
+        own = self._headings
         for heading in map(squashed, headings):
             if own.count(heading) > 1:
                 title = self.header[own.index(heading)]
@@ -67,11 +71,12 @@ class Table:
         is_quoted = self.delimiter in number or all(c.startswith('"') for c in row.raw)
         row.raw[column] = f'"{number}"' if is_quoted else number
 
-    def text(self, columns: Sequence[int] | None = None) -> str:
-        def kept(row: Row) -> Iterator[str]:
-            return (cell for i, cell in enumerate(row.raw) if columns is None or i in columns)
+    def text(self, rows: Sequence[Row] | None = None, columns: Sequence[int] | None = None) -> str:
+        def kept(row: Row) -> list[str]:
+            is_whole = columns is None or row.raw == [""]
+            return row.raw if is_whole else ["".join(row.raw[i : i + 1]) for i in columns or ()]
 
-        lines = (self.delimiter.join(kept(row)) + row.ending for row in self.lines)
+        lines = (self.delimiter.join(kept(row)) + row.ending for row in rows or self.lines)
         return self.bom + "".join(lines)
 
 

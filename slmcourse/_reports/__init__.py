@@ -1,1 +1,1 @@
-"""The class report."""
+"""Grades put into words and tables: summary, status, feedback, export and class report."""

@@ -9,14 +9,14 @@ from pathlib import Path
 
 from slmcourse._assignments.assignment import Assignment
 from slmcourse._assignments.cells import cell_name
-from slmcourse._assignments.simulation import master_answers
+from slmcourse._course.links import link_to
 from slmcourse._errors import CourseError
 from slmcourse._files import write_atomically
-from slmcourse._grading.standing import Standing, standings
-from slmcourse._links import link_to
+from slmcourse._grades.grade import Grade
+from slmcourse._reports.html import html_template
 from slmcourse._reports.similarity import Answer, Findings, library_functions, strongest_first
 from slmcourse._reports.tokens import code_tokens, prose_tokens
-from slmcourse._templates import html_template
+from slmcourse._workflows.grades import Grades
 
 _BINS = 10
 _LEADS_SIDE_BY_SIDE = 100
@@ -40,41 +40,41 @@ class _Part:
         return sum(0 < score < self.maximum for score in self.scores)
 
 
-def write_report(assignment: Assignment) -> Path:
+def write_report(grades: Grades) -> Path:
+    assignment = grades.assignment
     course, name = assignment.course, assignment.id
-    with course.locked():
-        everyone = list(standings(course, name))
-        scored = [standing for standing in everyone if standing.has_score]
-        if not scored:
-            raise CourseError(f"No work on {name} has a score yet: run `slm grade {name}` first.")
-        parts = list(_parts(scored))
-        # A total with written answers still unmarked would make the class look weaker than it is.
-        is_marked = all(standing.status == "graded" for standing in scored)
-        counted = [part for part in parts if is_marked or not part.is_written]
-        totals = [sum(s.marks[part.name].score or 0 for part in counted) for s in scored]
-        maximum = sum(part.maximum for part in counted)
-        findings = _compare(assignment, everyone)
-        page = html_template("slmcourse._reports", "report.html", decimals=1).render(
-            assignment=name,
-            statuses=Counter(standing.status for standing in everyone),
-            to_review=[standing for standing in everyone if standing.status == "needs_review"],
-            missing=[standing.student for standing in everyone if standing.status == "missing"],
-            is_marked=is_marked,
-            count=len(scored),
-            maximum=maximum,
-            median=statistics.median(totals),
-            mean=statistics.fmean(totals),
-            bins=histogram(totals, maximum),
-            parts=parts,
-            mistakes=_mistakes(scored),
-            between_students=strongest_first(findings.between_students),
-            with_reference=strongest_first(findings.with_reference),
-            common=findings.common,
-            shown=_LEADS_SIDE_BY_SIDE,
-            link=partial(link_to, course),
-        )
-        path = course.root / "reports" / f"{name}.html"
-        write_atomically(path, page)
+    everyone = list(grades.by_student.values())
+    scored = [grade for grade in everyone if grade.has_score]
+    if not scored:
+        raise CourseError(f"No work on {name} has a score yet: run `slm grade {name}` first.")
+    parts = list(_parts(scored))
+    # A total with written answers still unmarked would make the class look weaker than it is.
+    is_marked = all(grade.status == "graded" for grade in scored)
+    counted = [part for part in parts if is_marked or not part.is_written]
+    totals = [sum(s.parts[part.name].score or 0 for part in counted) for s in scored]
+    maximum = sum(part.maximum for part in counted)
+    findings = _compare(assignment, everyone)
+    page = html_template("report.html", decimals=1).render(
+        assignment=name,
+        statuses=Counter(grade.status for grade in everyone),
+        to_review=[grade for grade in everyone if grade.status == "needs_review"],
+        missing=[grade.student for grade in everyone if grade.status == "missing"],
+        is_marked=is_marked,
+        count=len(scored),
+        maximum=maximum,
+        median=statistics.median(totals),
+        mean=statistics.fmean(totals),
+        bins=histogram(totals, maximum),
+        parts=parts,
+        mistakes=_mistakes(scored),
+        between_students=strongest_first(findings.between_students),
+        with_reference=strongest_first(findings.with_reference),
+        common=findings.common,
+        shown=_LEADS_SIDE_BY_SIDE,
+        link=partial(link_to, course),
+    )
+    path = course.root / "reports" / f"{name}.html"
+    write_atomically(path, page)
     return path
 
 
@@ -84,23 +84,23 @@ def histogram(totals: Sequence[float], maximum: float) -> list[int]:
     return [tenths[tenth] for tenth in range(_BINS)]
 
 
-def _parts(scored: Sequence[Standing]) -> Iterator[_Part]:
-    for name, mark in scored[0].marks.items():
-        scores = [standing.marks[name].score for standing in scored]
-        yield _Part(name, mark.is_written, mark.maximum, [s for s in scores if s is not None])
+def _parts(scored: Sequence[Grade]) -> Iterator[_Part]:
+    for name, part in scored[0].parts.items():
+        scores = [grade.parts[name].score for grade in scored]
+        yield _Part(name, part.is_written, part.maximum, [s for s in scores if s is not None])
 
 
-def _mistakes(scored: Sequence[Standing]) -> list[tuple[tuple[str, str, str], list[str]]]:
+def _mistakes(scored: Sequence[Grade]) -> list[tuple[tuple[str, str, str], list[str]]]:
     """The task, the sentence and the section, with who made the mistake; most common first."""
     students = defaultdict(list)
-    for standing in scored:
-        for task in standing.record.tasks if standing.record else ():
+    for grade in scored:
+        for task in grade.record.tasks if grade.record else ():
             if task.diagnosis:
-                students[task.id, task.diagnosis, task.see].append(standing.student)
+                students[task.id, task.diagnosis, task.see].append(grade.student)
     return sorted(students.items(), key=lambda mistake: -len(mistake[1]))
 
 
-def _compare(assignment: Assignment, everyone: Sequence[Standing]) -> Findings:
+def _compare(assignment: Assignment, everyone: Sequence[Grade]) -> Findings:
     stubs = {cell_name(cell): cell["source"] for cell in assignment.released["cells"]}
 
     def answers(author: str, texts: dict[str, str]) -> dict[str, Answer]:
@@ -109,7 +109,7 @@ def _compare(assignment: Assignment, everyone: Sequence[Standing]) -> Findings:
         }
         return {n: Answer(author, text, readers[n](text, stubs[n])) for n, text in texts.items()}
 
-    master = answers("the master's answer", master_answers(assignment))
+    master = answers("the master's answer", assignment.master_answers)
     students = [answers(s.student, s.record.answers()) for s in everyone if s.record]
     findings = Findings()
     for name in (*master, *assignment.questions):

@@ -9,9 +9,9 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz.distance import Indel
-from rapidfuzz.process import cdist
+from rapidfuzz.process import cdist, extract
 
-from slmcourse._assignments.assignment import package_folder
+from slmcourse._content import package_folder
 from slmcourse._reports.tokens import Tokens, code_tokens
 
 # docs/lms.md has the measurements behind these.
@@ -19,6 +19,8 @@ SHORTEST = 50
 ALIKE = 0.92
 SHORTEST_TOGETHER = 100
 ALIKE_TOGETHER = 0.98
+_RUN = 4  # tokens; answers that are alike share many runs of this length
+_MOST_COMPARED = 150  # with each answer
 
 
 @dataclass(frozen=True)
@@ -72,17 +74,50 @@ class Findings:
         long = [answer for answer in answers if len(answer.tokens) >= shortest]
         if not long:
             return
-        among, against = likeness(long, long, alike), likeness(long, references, alike)
-        is_rare = np.count_nonzero(among, axis=1) <= most_sharing(len(answers))
+        among, against = _alike(long, alike), likeness(long, references, alike)
+        is_rare = [len(found) <= most_sharing(len(answers)) for found in among]
         for i, answer in enumerate(long):
             if not is_rare[i]:
                 self.common[task].append(answer.author)
             elif against[i].any():
                 match = Match(task, answer, references[against[i].argmax()], against[i].max())
                 yield self.with_reference, (answer.author, "the reference"), match
-        for i, j in np.argwhere(np.triu(among, 1) * is_rare * is_rare[:, None]):
-            match = Match(task, long[i], long[j], among[i, j])
+        pairs = {
+            (min(i, j), max(i, j)): share
+            for i, found in enumerate(among)
+            for j, share in found.items()
+            if i != j and is_rare[i] and is_rare[j]
+        }
+        for (i, j), share in sorted(pairs.items()):
+            match = Match(task, long[i], long[j], share)
             yield self.between_students, (long[i].author, long[j].author), match
+
+
+def _alike(answers: Sequence[Answer], least: float) -> list[dict[int, float]]:
+    """For each answer, those that are alike, itself among them.
+
+    Comparing all pairs would be quadratic. So each is compared with a bounded number of others:
+    those that share its rarest runs of tokens, as a copy does.
+    """
+    numbers: dict[str, int] = {}
+    texts = [[numbers.setdefault(token, len(numbers)) for token in a.tokens] for a in answers]
+    runs = [list(dict.fromkeys(zip(*(t[k:] for k in range(_RUN)), strict=False))) for t in texts]
+    holders = defaultdict(list)
+    for i, own in enumerate(runs):
+        for run in own:
+            holders[run].append(i)
+    found = []
+    for i, own in enumerate(runs):
+        others = {i: texts[i]}
+        for indices in sorted((holders[run] for run in own), key=len):
+            if len(others) >= min(_MOST_COMPARED, len(answers)):
+                break
+            others |= {j: texts[j] for j in indices[:_MOST_COMPARED]}
+        alike = extract(
+            texts[i], others, scorer=Indel.normalized_similarity, score_cutoff=least, limit=None
+        )
+        found.append({j: share for _, share, j in alike})
+    return found
 
 
 def _joined(answers: Sequence[Answer]) -> Answer:

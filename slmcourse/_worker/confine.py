@@ -1,6 +1,7 @@
 """Linux's means of confining a worker. Each one is optional, and reports whether it took hold."""
 
 import ctypes
+import errno
 import os
 import sys
 from pathlib import Path
@@ -36,13 +37,28 @@ def die_with_parent() -> None:
     ctypes.CDLL(None).prctl(_SET_PARENT_DEATH_SIGNAL, 9, 0, 0, 0)
 
 
+def has_landlock() -> bool:
+    import landlockpy
+
+    try:
+        return landlockpy.supported()
+    except OSError:  # a container may answer with any error
+        return False
+
+
 def restrict_files(readable: list[str], listable: list[str], folder: Path) -> set[str]:
     """Allow reading the libraries, and writing `folder`. Return what is now confined."""
-    import landlockpy
+    try:
+        return _restrict_files(readable, listable, folder) if has_landlock() else set()
+    except OSError as error:
+        if error.errno in (errno.EPERM, errno.ENOSYS):
+            return set()
+        raise
+
+
+def _restrict_files(readable: list[str], listable: list[str], folder: Path) -> set[str]:
     from landlockpy import AccessFS, Ruleset, Scope
 
-    if not landlockpy.supported():
-        return set()
     read = AccessFS.READ_FILE | AccessFS.READ_DIR
     write = AccessFS.WRITE_FILE | AccessFS.TRUNCATE
     manage = AccessFS.MAKE_REG | AccessFS.MAKE_DIR | AccessFS.REMOVE_FILE | AccessFS.REMOVE_DIR

@@ -12,6 +12,7 @@ import signal
 import socket
 import sys
 import tempfile
+import traceback
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
@@ -20,11 +21,11 @@ from typing import Any
 
 import psutil
 
+from slmcourse._kit import use_kit, watching
 from slmcourse._worker import confine
 from slmcourse._worker.channel import Channel
 from slmcourse._worker.shell import Worker, notebook_shell
 from slmcourse._worker.system_calls import restrict_system_calls
-from slmkit._rules import watching
 
 _KEPT_VARIABLES = ("_NUM_THREADS", "MPLBACKEND", "SYSTEMROOT")
 
@@ -33,6 +34,7 @@ def main(connection: socket.socket, plan: dict[str, Any]) -> None:
     channel = Channel(connection)
     namespace = notebook_shell().user_ns
     warnings.simplefilter("ignore")
+    use_kit(Path(plan["kit"]))
     for source in plan["preload"]:  # the course's set-up, run only for what it imports
         with suppress(Exception):
             exec(source, {})
@@ -59,6 +61,8 @@ def _fork(body: Callable[..., object], *arguments: Any) -> int:
         return pid
     try:
         body(*arguments)
+    except Exception:
+        traceback.print_exc()  # into the server's log, unless a student's code has begun
     finally:
         os._exit(1)
 
@@ -128,8 +132,6 @@ def _work(
         del os.environ[name]
     os.environ.update(HOME=str(folder), TMPDIR=str(folder), NBGRADER_EXECUTION="autograde")
     tempfile.tempdir = str(folder)
-    with Path(os.devnull).open("wb") as nowhere:
-        os.dup2(nowhere.fileno(), 2)
     limits = plan["limits"]
     confine.limit_resources(
         limits["memory_mb"], limits["file_mb"], limits["processes"] if isolated else None
@@ -137,6 +139,8 @@ def _work(
     confined = plan["confined"] | ({"network", "processes"} if isolated else set())
     if plan["landlock"]:
         confined |= confine.restrict_files(plan["readable"], plan["listable"], folder)
+    with Path(os.devnull).open("wb") as nowhere:
+        os.dup2(nowhere.fileno(), 2)
     channel.send({"confined": sorted(confined)})
     try:
         Worker(channel, namespace).serve()

@@ -17,11 +17,17 @@ from typing import Any
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
+from slmcourse._kit import (
+    Failure,
+    call,
+    decode,
+    decode_formula,
+    encode,
+    failure_from,
+    fix_randomness,
+)
+from slmcourse._namespace import names_reached, standing_in
 from slmcourse._worker.channel import Channel
-from slmcourse._worker.namespace import names_reached, standing_in
-from slmkit._calling import call, failure_from, fix_randomness
-from slmkit._compare import Failure
-from slmkit._plain import decode, decode_formula, encode
 
 LONGEST_OUTPUT = 4000
 _OFF_LIMITS = ("slmlib", "slmcourse")
@@ -73,6 +79,7 @@ class Worker:
         self._channel = channel
         self._namespace = namespace
         self._stand_ins = ExitStack()
+        self._warning = ""
 
     def serve(self) -> None:
         """Answer requests until the judge hangs up."""
@@ -80,6 +87,9 @@ class Worker:
             del sys.modules[name]
         sys.meta_path.insert(0, _Refusal())
         builtins.input = _no_keyboard  # type: ignore[assignment]
+        # As in a kernel, filters that a notebook sets stay in force.
+        warnings.simplefilter("always")
+        warnings.showwarning = self._note_warning
         handlers: dict[str, Callable[..., Any]] = {
             "run": self._run,
             "call": self._call,
@@ -90,22 +100,20 @@ class Worker:
             request = self._channel.receive()
             self._answer(handlers[request.pop("do")], request)
 
+    def _note_warning(self, message: Warning | str, *details: Any, **more: Any) -> None:
+        self._warning = self._warning or str(message)[:200]
+
     def _answer(self, handler: Callable[..., Any], request: dict[str, Any]) -> None:
-        output, process = _Output(), os.getpid()
+        output, process, self._warning = _Output(), os.getpid(), ""
         fix_randomness()
-        with (
-            redirect_stdout(output),
-            redirect_stderr(output),
-            warnings.catch_warnings(record=True) as caught,
-        ):
-            warnings.simplefilter("default")
+        with redirect_stdout(output), redirect_stderr(output):
             try:
                 outcome = handler(**request)
             except BaseException as error:
                 outcome = failure_from(error, self._namespace)
         if os.getpid() != process:  # the student's code forked, and the copy came back here
             os._exit(0)
-        reply = {"output": output.text, "warning": str(caught[0].message)[:200] if caught else ""}
+        reply = {"output": output.text, "warning": self._warning}
         if not isinstance(outcome, Failure):
             try:
                 return self._channel.send(reply | {"value": encode(outcome)})

@@ -8,7 +8,7 @@
 #
 # Read [chapter 1, "Linear classifiers"](book:01-linear-classifiers) and
 # [chapter 2, "Losses and regularisation"](book:02-losses) first, and allow two to three hours. The
-# eight functions are worth 18 points, and the two written questions 6.
+# eight functions are worth {{task points}} points, and the two written questions {{written points}}.
 #
 # **How to work.** In each task, replace `raise NotImplementedError()` with your code, run the
 # cell, and run the check below it. You may add cells, write helpers, and call your earlier
@@ -40,7 +40,7 @@ from slmkit import check, datasets, plots, ready, summary
 plots.use_style()
 
 # %% [markdown]
-# ## Task 1: scores (1 point)
+# ## Task 1: scores ({{points}})
 #
 # Everything that a linear classifier thinks about a point is in one number, its
 # [score](book:01-linear-classifiers#the-score):
@@ -71,7 +71,7 @@ def linear_scores(w: np.ndarray, X: np.ndarray, b: float) -> np.ndarray:
 check("linear_scores")
 
 # %% [markdown]
-# ## Task 2: predictions (2 points)
+# ## Task 2: predictions ({{points}})
 #
 # To decide, the classifier [keeps only the sign](book:01-linear-classifiers#the-score):
 #
@@ -100,7 +100,7 @@ def predict_labels(w: np.ndarray, X: np.ndarray, b: float) -> np.ndarray:
 check("predict_labels")
 
 # %% [markdown]
-# ## Task 3: distances to the boundary (2 points)
+# ## Task 3: distances to the boundary ({{points}})
 #
 # Doubling $\mathbf{w}$ and $b$ doubles every score and changes no prediction. The
 # [signed distance](book:01-linear-classifiers#the-hyperplane-and-its-normal) to the boundary is free
@@ -156,7 +156,7 @@ if ready("linear_scores", "predict_labels", "boundary_distances"):
     plt.show()
 
 # %% [markdown]
-# ## Task 4: the zero-one loss (1 point)
+# ## Task 4: the zero-one loss ({{points}})
 #
 # To replace your hand by an algorithm, we need a price for each prediction. It depends on the
 # [margin](book:01-linear-classifiers#the-margin) $m_i = y_i f(\mathbf{x}_i)$, which is positive when
@@ -188,7 +188,7 @@ def zero_one_loss(m: np.ndarray) -> np.ndarray:
 check("zero_one_loss")
 
 # %% [markdown]
-# ## Task 5: the fewest errors (4 points)
+# ## Task 5: the fewest errors ({{points}})
 #
 # The number of errors is [hard to minimise](book:02-losses#why-it-is-hard-to-minimise), but in one
 # case you can do it exactly. Fix $\mathbf{w}$, so that the numbers $s_i = \mathbf{w}^\top\mathbf{x}_i$
@@ -225,7 +225,7 @@ def fewest_errors(s: np.ndarray, y: np.ndarray) -> int:
 check("fewest_errors")
 
 # %% [markdown]
-# ## Task 6: the two hinges (2 points)
+# ## Task 6: the two hinges ({{points}})
 #
 # That search does not survive many dimensions, so we turn to
 # [convex upper bounds](book:02-losses#convex-upper-bounds) on the zero-one loss. Two of them ask for a
@@ -256,7 +256,7 @@ def hinge_losses(m: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 check("hinge_losses")
 
 # %% [markdown]
-# ## Task 7: the logistic bound (3 points)
+# ## Task 7: the logistic bound ({{points}})
 #
 # The third [upper bound](book:02-losses#convex-upper-bounds) is smooth. Its factor lifts it to exactly
 # 1 at margin 0:
@@ -288,7 +288,7 @@ def logistic_bound(m: np.ndarray) -> np.ndarray:
 check("logistic_bound")
 
 # %% [markdown]
-# ## Task 8: the regularised objective (3 points)
+# ## Task 8: the regularised objective ({{points}})
 #
 # Now put the pieces together. The [objective](book:02-losses#the-regularised-objective) adds up the
 # losses and charges for large weights:
@@ -354,7 +354,7 @@ if ready("zero_one_loss", "hinge_losses", "logistic_bound", "regularised_objecti
     plt.show()
 
 # %% [markdown]
-# ## Written question 1 (3 points)
+# ## Written question 1 ({{points}})
 #
 # (a) Why is one curve flat, and at what value do the other three meet as $t \to 0$?
 #
@@ -439,7 +439,7 @@ if ready(
     plt.show()
 
 # %% [markdown]
-# ## Written question 2 (3 points)
+# ## Written question 2 ({{points}})
 #
 # (a) Each panel holds five lines. Explain what the optimiser did with the zero-one loss.
 #

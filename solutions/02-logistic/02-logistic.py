@@ -8,7 +8,7 @@
 # students.
 #
 # Read [chapter 3, "Logistic regression"](book:03-logistic-regression) first, and allow two to
-# three hours. The seven functions are worth 18 points, and the two written questions 6.
+# three hours. The seven functions are worth {{task points}} points, and the two written questions {{written points}}.
 #
 # **How to work.** In each task, replace `raise NotImplementedError()` with your code, run the
 # cell, and run the check below it. You may add cells, write helpers, and call your earlier
@@ -40,7 +40,7 @@ from slmkit import check, datasets, plots, ready, summary
 plots.use_style()
 
 # %% [markdown]
-# ## Task 1: the sigmoid (2 points)
+# ## Task 1: the sigmoid ({{points}})
 #
 # A linear score can be any real number, and a probability lies between 0 and 1. The
 # [sigmoid](book:03-logistic-regression#the-sigmoid) turns one into the other:
@@ -74,7 +74,7 @@ def sigmoid(z: np.ndarray) -> np.ndarray:
 check("sigmoid")
 
 # %% [markdown]
-# ## Task 2: probabilities (1 point)
+# ## Task 2: probabilities ({{points}})
 #
 # The model gives a point the score $\mathbf{w}^\top\mathbf{x} + b$, and reads it as
 # [a probability](book:03-logistic-regression#the-sigmoid):
@@ -104,7 +104,7 @@ def probabilities(w: np.ndarray, X: np.ndarray, b: float) -> np.ndarray:
 check("probabilities")
 
 # %% [markdown]
-# ## Task 3: the log-likelihood (3 points)
+# ## Task 3: the log-likelihood ({{points}})
 #
 # From here on there is no separate offset, which keeps the formulas short. Nothing is lost: when
 # we need one, we give `X` a column of ones, whose weight plays the part of $b$.
@@ -140,7 +140,7 @@ def log_likelihood(w: np.ndarray, X: np.ndarray, y: np.ndarray) -> float:
 check("log_likelihood")
 
 # %% [markdown]
-# ## Task 4: the objective (2 points)
+# ## Task 4: the objective ({{points}})
 #
 # If a hyperplane separates the classes, the likelihood keeps rising as $\mathbf{w}$ grows, and has
 # no maximum. A [penalty on the weights](book:03-logistic-regression#the-penalty-as-a-prior) gives
@@ -171,7 +171,7 @@ def logistic_objective(w: np.ndarray, X: np.ndarray, y: np.ndarray, lam: float) 
 check("logistic_objective")
 
 # %% [markdown]
-# ## Task 5: the gradient (4 points)
+# ## Task 5: the gradient ({{points}})
 #
 # No formula gives the minimiser of $L$, so we walk towards it, and the
 # [gradient](book:03-logistic-regression#the-gradient) shows the way:
@@ -202,7 +202,7 @@ def logistic_gradient(w: np.ndarray, X: np.ndarray, y: np.ndarray, lam: float) -
 check("logistic_gradient")
 
 # %% [markdown]
-# ## Task 6: a gradient check (2 points)
+# ## Task 6: a gradient check ({{points}})
 #
 # Outside a course, nobody tells you that your gradient is wrong: the optimiser merely stops in the
 # wrong place. So you [check it yourself](book:03-logistic-regression#checking-a-gradient), against
@@ -255,7 +255,7 @@ if ready("logistic_objective", "logistic_gradient", "numerical_gradient"):
     plt.show()
 
 # %% [markdown]
-# ## Written question 1 (2 points)
+# ## Written question 1 ({{points}})
 #
 # The curve is shaped like a V. Explain each arm in a sentence or two, including its slope. Then
 # estimate the best $h$ if $f$ were computed in single precision, with 7 digits instead of 16.
@@ -275,7 +275,7 @@ if ready("logistic_objective", "logistic_gradient", "numerical_gradient"):
 # ### END SOLUTION
 
 # %% [markdown]
-# ## Task 7: the Hessian (4 points)
+# ## Task 7: the Hessian ({{points}})
 #
 # The gradient gives a direction, but no distance. For that we need the curvature, which is the
 # [Hessian](book:03-logistic-regression#the-hessian). With
@@ -356,7 +356,7 @@ if ready("probabilities", "logistic_objective", "logistic_gradient", "logistic_h
     plt.show()
 
 # %% [markdown]
-# ## Written question 2 (4 points)
+# ## Written question 2 ({{points}})
 #
 # Student status has a positive weight on its own, and a negative one beside balance and income.
 #

@@ -7,7 +7,7 @@
 #
 # Read [chapter 4](book:04-newton-gradient) before tasks 1 to 5, and
 # [chapter 5](book:05-stochastic-gradients) before tasks 6 and 7. Allow three hours. The seven
-# functions are worth 20 points, and the two written questions 6.
+# functions are worth {{task points}} points, and the two written questions {{written points}}.
 #
 # **How to work.** In each task, replace `raise NotImplementedError()` with your code, run the
 # cell, and run the check below it. You may add cells, write helpers, and call your earlier
@@ -38,7 +38,7 @@ from slmkit import check, datasets, plots, ready, summary
 plots.use_style()
 
 # %% [markdown]
-# ## Task 1: exact line search (2 points)
+# ## Task 1: exact line search ({{points}})
 #
 # You stand at $\mathbf{w}$ and have chosen a direction $\mathbf{d}$. How far should you go? An
 # [exact line search](book:04-newton-gradient#exact-line-search) goes to the lowest point:
@@ -77,7 +77,7 @@ def exact_step(f: Callable, w: np.ndarray, d: np.ndarray, longest: float) -> flo
 check("exact_step")
 
 # %% [markdown]
-# ## Task 2: backtracking (3 points)
+# ## Task 2: backtracking ({{points}})
 #
 # That took dozens of evaluations, each a pass through the data.
 # [Backtracking](book:04-newton-gradient#backtracking) settles for a step that is good enough. With
@@ -116,7 +116,7 @@ def armijo_step(
 check("armijo_step")
 
 # %% [markdown]
-# ## Task 3: gradient descent (3 points)
+# ## Task 3: gradient descent ({{points}})
 #
 # The plainest optimiser has no line search at all.
 # [Gradient descent](book:04-newton-gradient#gradient-descent) with a fixed step repeats
@@ -155,7 +155,7 @@ def descent_path(
 check("descent_path")
 
 # %% [markdown]
-# ## Task 4: Newton's direction (1 point)
+# ## Task 4: Newton's direction ({{points}})
 #
 # The gradient knows the slope, and the Hessian $H$ knows how the slope will change.
 # [Newton's step](book:04-newton-gradient#the-newton-step) uses both, and leads to the bottom of the
@@ -186,7 +186,7 @@ def newton_direction(g: np.ndarray, H: np.ndarray) -> np.ndarray:
 check("newton_direction")
 
 # %% [markdown]
-# ## Task 5: damped Newton (4 points)
+# ## Task 5: damped Newton ({{points}})
 #
 # Far from the minimum, a full Newton step can land higher than it began.
 # [Damped Newton](book:04-newton-gradient#damped-newton) keeps the direction $\mathbf{d}_t$ of task
@@ -304,7 +304,7 @@ if ready("exact_step", "descent_path", "newton_path"):
     plt.show()
 
 # %% [markdown]
-# ## Written question 1 (3 points)
+# ## Written question 1 ({{points}})
 #
 # (a) Standardising changes the number of updates of gradient descent many times over. Explain why,
 # using the contours and the printed condition numbers.
@@ -336,7 +336,7 @@ if ready("exact_step", "descent_path", "newton_path"):
 # ### END SOLUTION
 
 # %% [markdown]
-# ## Task 6: the mini-batch estimator (3 points)
+# ## Task 6: the mini-batch estimator ({{points}})
 #
 # So far every update has read all $N$ examples. For the objective
 # $\sum_i \ell_i(\mathbf{w}) + \lambda\lVert\mathbf{w}\rVert^2$, a batch $B$ of $M$ of them gives an
@@ -371,7 +371,7 @@ def minibatch_estimate(
 check("minibatch_estimate")
 
 # %% [markdown]
-# ## Task 7: stochastic gradient descent (4 points)
+# ## Task 7: stochastic gradient descent ({{points}})
 #
 # [SGD](book:05-stochastic-gradients#stochastic-gradient-descent) makes one update for each batch,
 # with a step that [decays](book:05-stochastic-gradients#step-schedules) to quieten the noise:
@@ -458,7 +458,7 @@ if ready("descent_path", "newton_path", "sgd_path"):
     plt.show()
 
 # %% [markdown]
-# ## Written question 2 (3 points)
+# ## Written question 2 ({{points}})
 #
 # (a) The two runs of SGD use the same batches. Why does one level off while the other goes on
 # falling? Name a change, other than to the step, that would lower that level.

@@ -8,7 +8,7 @@
 #
 # Tasks 1 to 3 need [chapter 6, "The maximum margin"](book:06-maximum-margin), and the others
 # [chapter 7, "Duality and support vectors"](book:07-duality). Allow three to four hours. The eight
-# functions are worth 21 points, and the two written questions 7.
+# functions are worth {{task points}} points, and the two written questions {{written points}}.
 #
 # **How to work.** In each task, replace `raise NotImplementedError()` with your code, run the
 # cell, and run the check below it. You may add cells, write helpers, and call your earlier
@@ -39,7 +39,7 @@ from slmkit import check, datasets, plots, ready, summary
 plots.use_style()
 
 # %% [markdown]
-# ## Task 1: the geometric margin (2 points)
+# ## Task 1: the geometric margin ({{points}})
 #
 # To look for the best boundary, we need a way to rate one. The
 # [geometric margin](book:06-maximum-margin#the-margin-of-a-classifier) is the distance from the
@@ -71,7 +71,7 @@ def geometric_margin(w: np.ndarray, X: np.ndarray, y: np.ndarray, b: float) -> f
 check("geometric_margin")
 
 # %% [markdown]
-# ## Task 2: the canonical form (2 points)
+# ## Task 2: the canonical form ({{points}})
 #
 # One boundary has many equations, since $(c\mathbf{w}, cb)$ describes the same classifier for every
 # $c > 0$. We [fix the scale](book:06-maximum-margin#fixing-the-scale) by asking that
@@ -131,7 +131,7 @@ print(example.status, shares.value.round(4))
 # 4. `cp.Variable()` is a single number. The solution is in each variable's `.value`, which is `None`
 #    if the problem's `status` is `infeasible` or `unbounded`.
 #
-# ## Task 3: the primal (4 points)
+# ## Task 3: the primal ({{points}})
 #
 # In canonical form the geometric margin is $1/\lVert\mathbf{w}\rVert$, so the widest one solves the
 # [hard-margin problem](book:06-maximum-margin#the-hard-margin-problem):
@@ -188,7 +188,7 @@ if ready("geometric_margin", "hard_margin_primal"):
     plt.show()
 
 # %% [markdown]
-# ## Task 4: the dual function (2 points)
+# ## Task 4: the dual function ({{points}})
 #
 # Now give each constraint a price $\alpha_i \ge 0$. If the prices balance, $\sum_i \alpha_i y_i = 0$,
 # the lowest cost at those prices is the
@@ -218,7 +218,7 @@ def hard_margin_dual_value(alpha: np.ndarray, X: np.ndarray, y: np.ndarray) -> f
 check("hard_margin_dual_value")
 
 # %% [markdown]
-# ## Task 5: the dual (4 points)
+# ## Task 5: the dual ({{points}})
 #
 # The best prices solve the [dual problem](book:07-duality#the-dual-problem),
 #
@@ -277,7 +277,7 @@ if ready("hard_margin_primal", "hard_margin_dual"):
         print(f"δ = {width:.1f}, s = {sideways:4.1f}", *listed, sep="   ")
 
 # %% [markdown]
-# ## Written question 1 (3 points)
+# ## Written question 1 ({{points}})
 #
 # (a) Find one formula in $\delta$ and $s$ that gives the multipliers of the first four lines, and
 # derive it. What does it predict for $\delta = 0.1$ and $s = 0.05$?
@@ -307,7 +307,7 @@ if ready("hard_margin_primal", "hard_margin_dual"):
 # ### END SOLUTION
 
 # %% [markdown]
-# ## Task 6: the support vectors (1 point)
+# ## Task 6: the support vectors ({{points}})
 #
 # In theory the [support vectors](book:07-duality#support-vectors) are the points with
 # $\alpha_i > 0$. A solver, though, returns numbers like $10^{-10}$ or $-10^{-12}$ where the theory
@@ -337,7 +337,7 @@ def support_indices(alpha: np.ndarray, tol: float) -> np.ndarray:
 check("support_indices")
 
 # %% [markdown]
-# ## Task 7: back to the classifier (3 points)
+# ## Task 7: back to the classifier ({{points}})
 #
 # Prices do not classify anything, so we must
 # [recover the classifier](book:07-duality#recovering-the-classifier). Stationarity gives the weights,
@@ -374,7 +374,7 @@ def classifier_from_alpha(
 check("classifier_from_alpha")
 
 # %% [markdown]
-# ## Task 8: a certificate (3 points)
+# ## Task 8: a certificate ({{points}})
 #
 # A solver that says "optimal" may be wrong. The [KKT conditions](book:07-duality#the-kkt-conditions)
 # let you find out, since they hold together at the optimum and nowhere else. For the problem with an
@@ -489,7 +489,7 @@ if ready(
     plt.show()
 
 # %% [markdown]
-# ## Written question 2 (4 points)
+# ## Written question 2 ({{points}})
 #
 # (a) The fit to "the rest" fails just one of the five conditions. Compute that residual from the two
 # margins in its line. Why does complementary slackness still hold, even at the images that cause the

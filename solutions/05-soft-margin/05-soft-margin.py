@@ -8,7 +8,7 @@
 #
 # Read [chapter 8, "The soft margin"](book:08-soft-margin) for tasks 1 to 5, and
 # [chapter 9, "Solving the dual"](book:09-solving-the-dual) for the rest. Allow three to four hours.
-# The eight functions are worth 20 points, and the two written questions 6.
+# The eight functions are worth {{task points}} points, and the two written questions {{written points}}.
 #
 # **How to work.** In each task, replace `raise NotImplementedError()` with your code, run the
 # cell, and run the check below it. You may add cells, write helpers, and call your earlier
@@ -48,7 +48,7 @@ from slmkit import check, datasets, plots, ready, summary
 plots.use_style()
 
 # %% [markdown]
-# ## Task 1: the slack form (3 points)
+# ## Task 1: the slack form ({{points}})
 #
 # We begin with a boundary through the origin, so there is **no offset** in this task. Each point may
 # fall short of the margin by a [slack](book:08-soft-margin#slack-variables) $\xi_i$, at a fee of $C$
@@ -83,7 +83,7 @@ def slack_primal(X: np.ndarray, y: np.ndarray, C: float) -> tuple[np.ndarray, np
 check("slack_primal")
 
 # %% [markdown]
-# ## Task 2: the hinge form (2 points)
+# ## Task 2: the hinge form ({{points}})
 #
 # The best slack is the hinge loss, so the problem can be written
 # [without constraints](book:08-soft-margin#the-hinge-form). This time there **is an offset**, and it
@@ -118,7 +118,7 @@ def hinge_form(X: np.ndarray, y: np.ndarray, C: float) -> tuple[np.ndarray, floa
 check("hinge_form")
 
 # %% [markdown]
-# ## Task 3: the dual (3 points)
+# ## Task 3: the dual ({{points}})
 #
 # In [the dual](book:08-soft-margin#the-dual) the slacks have gone, and only a cap on the multipliers
 # remains of them:
@@ -171,7 +171,7 @@ if ready("slack_primal", "hinge_form", "box_dual"):
         print(f"{name:22} w = {np.round(weights, 3)}")
 
 # %% [markdown]
-# ## Task 4: three kinds of points (1 point)
+# ## Task 4: three kinds of points ({{points}})
 #
 # A point's margin decides [what its multiplier can be](book:08-soft-margin#three-kinds-of-points).
 # A solver never gives a margin of exactly 1, so we allow a tolerance. Call a point `"on_margin"` if
@@ -201,7 +201,7 @@ def kinds_of_points(w: np.ndarray, b: float, X: np.ndarray, y: np.ndarray, tol: 
 check("kinds_of_points")
 
 # %% [markdown]
-# ## Task 5: the offset (3 points)
+# ## Task 5: the offset ({{points}})
 #
 # The dual gives the weights $\mathbf{w}(\boldsymbol{\alpha})$, but
 # [the offset has to be recovered](book:08-soft-margin#recovering-the-offset). You are given optimal
@@ -270,7 +270,7 @@ if ready("box_dual", "kinds_of_points", "soft_margin_offset"):
     plt.show()
 
 # %% [markdown]
-# ## Written question 1 (3 points)
+# ## Written question 1 ({{points}})
 #
 # (a) Which fee gives more support vectors? Explain it from the objective and the KKT conditions.
 #
@@ -300,7 +300,7 @@ if ready("box_dual", "kinds_of_points", "soft_margin_offset"):
 # ### END SOLUTION
 
 # %% [markdown]
-# ## Task 6: the duality gap (2 points)
+# ## Task 6: the duality gap ({{points}})
 #
 # Your own solver will need to know [when to stop](book:09-solving-the-dual#the-duality-gap-as-a-stopping-rule).
 # Any feasible multipliers put a floor under the optimum, and the classifier that they give puts a
@@ -332,7 +332,7 @@ def soft_margin_gap(alpha: np.ndarray, b: float, X: np.ndarray, y: np.ndarray, C
 check("soft_margin_gap")
 
 # %% [markdown]
-# ## Task 7: an SMO step (4 points)
+# ## Task 7: an SMO step ({{points}})
 #
 # [Sequential minimal optimisation](book:09-solving-the-dual#sequential-minimal-optimisation) moves two
 # multipliers so that they stay balanced: $\alpha_i$ becomes $\alpha_i + y_i t$, and $\alpha_j$ becomes
@@ -377,7 +377,7 @@ def smo_pair_step(
 check("smo_pair_step")
 
 # %% [markdown]
-# ## Task 8: the most violating pair (2 points)
+# ## Task 8: the most violating pair ({{points}})
 #
 # It remains to [choose the pair](book:09-solving-the-dual#choosing-the-pair). The slope of the move is
 # $r_i - r_j$, so take
@@ -455,7 +455,7 @@ if ready("soft_margin_gap", "smo_pair_step", "most_violating_pair"):
     plt.show()
 
 # %% [markdown]
-# ## Written question 2 (3 points)
+# ## Written question 2 ({{points}})
 #
 # (a) Every step raises the dual, yet the gap often grows. How can that be?
 #

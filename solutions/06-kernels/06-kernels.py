@@ -7,7 +7,7 @@
 # machine identifies penguins, and fails in an instructive way when they are weighed in grams.
 #
 # Read [chapter 10, "The kernel trick"](book:10-kernel-trick) first, and allow about three hours.
-# The seven functions are worth 18 points, and the two written questions 6.
+# The seven functions are worth {{task points}} points, and the two written questions {{written points}}.
 #
 # **How to work.** In each task, replace `raise NotImplementedError()` with your code, run the
 # cell, and run the check below it. You may add cells, write helpers, and call your earlier
@@ -38,7 +38,7 @@ from slmkit import check, datasets, plots, ready, summary
 plots.use_style()
 
 # %% [markdown]
-# ## Task 1: features, the hard way (3 points)
+# ## Task 1: features, the hard way ({{points}})
 #
 # To appreciate the trick, do without it once. For $c > 0$, the
 # [polynomial kernel](book:10-kernel-trick#the-polynomial-kernel) of degree 2 multiplies out to
@@ -77,7 +77,7 @@ def quadratic_features(X: np.ndarray, c: float) -> np.ndarray:
 check("quadratic_features")
 
 # %% [markdown]
-# ## Task 2: the polynomial kernel (1 point)
+# ## Task 2: the polynomial kernel ({{points}})
 #
 # Now the easy way. Compute the matrix of the
 # [polynomial kernel](book:10-kernel-trick#the-polynomial-kernel) between the rows $\mathbf{a}_i$
@@ -117,7 +117,7 @@ if ready("quadratic_features", "polynomial_gram"):
     print(f"{images.shape[1]} pixels became {table.shape[1]} features. Same Gram matrix: {agree}")
 
 # %% [markdown]
-# ## Task 3: the Gaussian kernel (3 points)
+# ## Task 3: the Gaussian kernel ({{points}})
 #
 # The [Gaussian kernel](book:10-kernel-trick#the-gaussian-kernel) has infinitely many features, so
 # here there is no hard way. For $\gamma > 0$,
@@ -149,7 +149,7 @@ def gaussian_gram(A: np.ndarray, B: np.ndarray, gamma: float) -> np.ndarray:
 check("gaussian_gram")
 
 # %% [markdown]
-# ## Task 4: could this be a Gram matrix? (3 points)
+# ## Task 4: could this be a Gram matrix? ({{points}})
 #
 # A square matrix holds the inner products of some vectors exactly when it is
 # [symmetric and positive semidefinite](book:10-kernel-trick#which-functions-are-kernels). A
@@ -208,7 +208,7 @@ if ready("polynomial_gram", "gaussian_gram", "is_gram_matrix"):
     plt.show()
 
 # %% [markdown]
-# ## Written question 1 (3 points)
+# ## Written question 1 ({{points}})
 #
 # (a) How many of the polynomial kernel's eigenvalues are clearly positive? Explain that number.
 #
@@ -238,7 +238,7 @@ if ready("polynomial_gram", "gaussian_gram", "is_gram_matrix"):
 # ### END SOLUTION
 
 # %% [markdown]
-# ## Task 5: the kernel dual (4 points)
+# ## Task 5: the kernel dual ({{points}})
 #
 # This function trains the machine, and it never sees a point. Solve the
 # [kernel dual](book:10-kernel-trick#the-kernel-dual) with an offset, and return the multipliers:
@@ -283,7 +283,7 @@ def kernel_dual(K: np.ndarray, y: np.ndarray, C: float) -> np.ndarray:
 check("kernel_dual")
 
 # %% [markdown]
-# ## Task 6: the offset without weights (2 points)
+# ## Task 6: the offset without weights ({{points}})
 #
 # There is no $\mathbf{w}$ to compute the offset from, but
 # [none is needed](book:10-kernel-trick#predicting-with-a-kernel). Each free support vector $i$ gives
@@ -317,7 +317,7 @@ def kernel_offset(alpha: np.ndarray, K: np.ndarray, y: np.ndarray, C: float) -> 
 check("kernel_offset")
 
 # %% [markdown]
-# ## Task 7: scoring new points (2 points)
+# ## Task 7: scoring new points ({{points}})
 #
 # A kernel machine keeps its training points, and
 # [scores a new input](book:10-kernel-trick#predicting-with-a-kernel) by comparing it with them:
@@ -405,7 +405,7 @@ if ready("gaussian_gram", "kernel_dual", "kernel_offset", "kernel_scores"):
     plt.show()
 
 # %% [markdown]
-# ## Written question 2 (3 points)
+# ## Written question 2 ({{points}})
 #
 # (a) Two birds have equal bills and differ by 25 g, a usual step of the scales. Compute their
 # kernel value in millimetres and grams, with $\gamma = 0.5$ as above. What does the Gram matrix look

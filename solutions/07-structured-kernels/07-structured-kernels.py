@@ -6,8 +6,8 @@
 # see through a renamed program, compare molecules, and find the places in DNA where an intron ends.
 #
 # Read [chapter 11, "Kernels for sequences, trees and graphs"](book:11-structured-kernels) first,
-# and allow about three hours. The seven functions are worth 18 points, and the two written
-# questions 6.
+# and allow about three hours. The seven functions are worth {{task points}} points, and the two written
+# questions {{written points}}.
 #
 # **How to work.** In each task, replace `raise NotImplementedError()` with your code, run the
 # cell, and run the check below it. You may add cells, write helpers, and call your earlier
@@ -35,7 +35,7 @@ from slmkit import check, datasets, plots, ready, summary
 plots.use_style()
 
 # %% [markdown]
-# ## Task 1: the spectrum of a string (2 points)
+# ## Task 1: the spectrum of a string ({{points}})
 #
 # The features of the [spectrum kernel](book:11-structured-kernels#the-spectrum-kernel) count the
 # substrings of length $k \ge 1$, the *k-mers*. (The book's formulas call the length $p$.) Almost all
@@ -65,7 +65,7 @@ def kmer_counts(text: str, k: int) -> dict[str, int]:
 check("kmer_counts")
 
 # %% [markdown]
-# ## Task 2: the spectrum kernel (3 points)
+# ## Task 2: the spectrum kernel ({{points}})
 #
 # With $\phi_u(s)$ the number of times that the k-mer $u$ occurs in $s$, the
 # [kernel](book:11-structured-kernels#the-spectrum-kernel) between the strings $a_i$ and $b_j$ is
@@ -103,7 +103,7 @@ def spectrum_gram(A: list[str], B: list[str], k: int) -> np.ndarray:
 check("spectrum_gram")
 
 # %% [markdown]
-# ## Task 3: normalisation (2 points)
+# ## Task 3: normalisation ({{points}})
 #
 # A long string has large counts, and so seems similar to everything.
 # [Normalisation](book:11-structured-kernels#normalisation) replaces each inner product with the
@@ -137,7 +137,7 @@ def normalise_gram(K: np.ndarray, own_A: np.ndarray, own_B: np.ndarray) -> np.nd
 check("normalise_gram")
 
 # %% [markdown]
-# ## Task 4: a kernel that remembers positions (2 points)
+# ## Task 4: a kernel that remembers positions ({{points}})
 #
 # The spectrum forgets [where it saw a substring](book:11-structured-kernels#experiment-where-to-look).
 # The book cut out a window by hand, which needs someone who knows where to cut. Here is a way to let
@@ -172,7 +172,7 @@ def positional_gram(A: list[str], B: list[str], k: int) -> np.ndarray:
 check("positional_gram")
 
 # %% [markdown]
-# ## Task 5: the subtree kernel (3 points)
+# ## Task 5: the subtree kernel ({{points}})
 #
 # A tree is a pair `(label, children)`. The label is a string, and the children are a tuple of
 # trees, which is empty for a leaf. So $a - b$ is `("-", (("a", ()), ("b", ())))`.
@@ -228,7 +228,7 @@ if ready("normalise_gram", "subtree_kernel"):
         print(f"original against {name:10} {cosine:.2f}")
 
 # %% [markdown]
-# ## Written question 1 (2 points)
+# ## Written question 1 ({{points}})
 #
 # (a) Why does the renamed function get exactly 1?
 #
@@ -254,7 +254,7 @@ if ready("normalise_gram", "subtree_kernel"):
 # ### END SOLUTION
 
 # %% [markdown]
-# ## Task 6: one round of relabelling (2 points)
+# ## Task 6: one round of relabelling ({{points}})
 #
 # A graph is a pair `(labels, edges)`. Node `i` has the label `labels[i]`. Each edge is listed once,
 # as a pair `(i, j)` with `i < j`, and joins its two nodes in both directions.
@@ -295,7 +295,7 @@ def wl_relabel(labels: tuple, edges: tuple) -> list[tuple]:
 check("wl_relabel")
 
 # %% [markdown]
-# ## Task 7: the Weisfeiler-Lehman kernel (4 points)
+# ## Task 7: the Weisfeiler-Lehman kernel ({{points}})
 #
 # Round 0 has the original labels, and each later round relabels the one before. If $n_{r,u}(G)$ nodes
 # of $G$ have the label $u$ in round $r$, the
@@ -401,7 +401,7 @@ if ready("spectrum_gram", "normalise_gram", "positional_gram"):
     plt.show()
 
 # %% [markdown]
-# ## Written question 2 (4 points)
+# ## Written question 2 ({{points}})
 #
 # (a) Prove that the positional function is a kernel, by giving its feature map. How many features
 # has it for strings of 60 letters from A, C, G and T when $k = 3$?

@@ -9,7 +9,7 @@
 #
 # Read [chapter 12, "The representer theorem"](book:12-representer-theorem) and
 # [chapter 13, "Support vector regression"](book:13-support-vector-regression) first, and allow
-# three to four hours. The eight functions are worth 22 points, and the two written questions 6.
+# three to four hours. The eight functions are worth {{task points}} points, and the two written questions {{written points}}.
 #
 # **How to work.** In each task, replace `raise NotImplementedError()` with your code, run the
 # cell, and run the check below it. You may add cells, write helpers, and call your earlier
@@ -41,7 +41,7 @@ from slmkit import check, datasets, plots, ready, summary
 plots.use_style()
 
 # %% [markdown]
-# ## Task 1: the projection on the span (2 points)
+# ## Task 1: the projection on the span ({{points}})
 #
 # Any weight vector [splits in two](book:12-representer-theorem#splitting-the-weights): a
 # combination of the training points, and a rest that no training score can see,
@@ -74,7 +74,7 @@ def span_projection(w: np.ndarray, X: np.ndarray) -> np.ndarray:
 check("span_projection")
 
 # %% [markdown]
-# ## Task 2: the representer check (3 points)
+# ## Task 2: the representer check ({{points}})
 #
 # The [theorem](book:12-representer-theorem#the-theorem) rests on one comparison: is the projection
 # at least as good as the weights it came from? Make that comparison for the hinge loss without an
@@ -150,7 +150,7 @@ if ready("representer_check"):
     plt.show()
 
 # %% [markdown]
-# ## Written question 1 (3 points)
+# ## Written question 1 ({{points}})
 #
 # (a) In the right panel, one curve never goes below zero and the other never above. Give the reason
 # for each. Which of the two would keep its sign for *any* weights?
@@ -178,7 +178,7 @@ if ready("representer_check"):
 # ### END SOLUTION
 
 # %% [markdown]
-# ## Task 3: the kernel primal (4 points)
+# ## Task 3: the kernel primal ({{points}})
 #
 # Under the L2 penalty we may substitute $\mathbf{w} = \sum_j \beta_j\boldsymbol{\phi}(\mathbf{x}_j)$
 # before solving. For the hinge loss with an offset, that gives the
@@ -226,7 +226,7 @@ def kernel_hinge_primal(K: np.ndarray, y: np.ndarray, lam: float) -> tuple[np.nd
 check("kernel_hinge_primal")
 
 # %% [markdown]
-# ## Task 4: kernel logistic regression (3 points)
+# ## Task 4: kernel logistic regression ({{points}})
 #
 # The same substitution works for [the logistic loss](book:12-representer-theorem#kernel-logistic-regression).
 # This objective is smooth, so an optimiser needs only its value and its gradient. We leave out the
@@ -289,7 +289,7 @@ if ready("kernel_hinge_primal", "kernel_logistic_objective"):
     plt.show()
 
 # %% [markdown]
-# ## Task 5: the insensitive loss (1 point)
+# ## Task 5: the insensitive loss ({{points}})
 #
 # From here on the targets are real numbers. A prediction $f_i$ within $\varepsilon$ of its target is
 # good enough, and [only the excess is charged](book:13-support-vector-regression#the-insensitive-loss):
@@ -318,7 +318,7 @@ def insensitive_loss(y: np.ndarray, f: np.ndarray, epsilon: float) -> np.ndarray
 check("insensitive_loss")
 
 # %% [markdown]
-# ## Task 6: the primal of regression (3 points)
+# ## Task 6: the primal of regression ({{points}})
 #
 # Find the flattest linear function whose tube holds the data, at a price $C$ for each unit by which
 # a point sticks out. This is [the primal](book:13-support-vector-regression#the-primal),
@@ -357,7 +357,7 @@ def linear_svr_primal(
 check("linear_svr_primal")
 
 # %% [markdown]
-# ## Task 7: the dual of regression (4 points)
+# ## Task 7: the dual of regression ({{points}})
 #
 # [The dual](book:13-support-vector-regression#the-dual) takes a kernel, and shows which points
 # matter. Each point has a multiplier $\alpha_i^+$ for the upper edge of the tube and $\alpha_i^-$
@@ -399,7 +399,7 @@ def kernel_svr_dual(K: np.ndarray, y: np.ndarray, C: float, epsilon: float) -> n
 check("kernel_svr_dual")
 
 # %% [markdown]
-# ## Task 8: the offset (2 points)
+# ## Task 8: the offset ({{points}})
 #
 # The offset dropped out of the dual, and you cannot predict without it. Given an optimal
 # $\boldsymbol{\beta}$, [recover it](book:13-support-vector-regression#recovering-the-offset): return
@@ -475,7 +475,7 @@ if ready("insensitive_loss", "linear_svr_primal", "kernel_svr_dual", "svr_offset
     plt.show()
 
 # %% [markdown]
-# ## Written question 2 (3 points)
+# ## Written question 2 ({{points}})
 #
 # (a) Why does the number of support vectors fall as the tube widens? The linear fit has many more
 # of them than the Gaussian fit with the same tube, although it is the simpler model. Why?

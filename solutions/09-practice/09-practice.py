@@ -7,7 +7,7 @@
 # set the threshold at which asking a person costs least.
 #
 # Read [chapter 14, "Classification in practice"](book:14-practice) first, and allow three to four
-# hours. The eight functions are worth 21 points, and the two written questions 7.
+# hours. The eight functions are worth {{task points}} points, and the two written questions {{written points}}.
 #
 # **How to work.** In each task, replace `raise NotImplementedError()` with your code, run the
 # cell, and run the check below it. You may add cells, write helpers, and call your earlier
@@ -39,7 +39,7 @@ from slmkit import check, datasets, plots, ready, summary
 plots.use_style()
 
 # %% [markdown]
-# ## Task 1: one-vs-rest (2 points)
+# ## Task 1: one-vs-rest ({{points}})
 #
 # Any binary method can handle many classes, by [one-vs-rest](book:14-practice#one-vs-rest): for each
 # class $k$, train on all the points, with the label $+1$ where $y_i = k$ and $-1$ elsewhere. The
@@ -73,7 +73,7 @@ def fit_one_vs_rest(fit: Callable, X: np.ndarray, y: np.ndarray) -> tuple[np.nda
 check("fit_one_vs_rest")
 
 # %% [markdown]
-# ## Task 2: the votes of one-vs-one (2 points)
+# ## Task 2: the votes of one-vs-one ({{points}})
 #
 # [One-vs-one](book:14-practice#one-vs-one) has a classifier for each pair of classes $k < l$. You get
 # their scores on $N$ points, with one column per pair, in the order
@@ -107,7 +107,7 @@ def one_vs_one_votes(scores: np.ndarray, K: int) -> np.ndarray:
 check("one_vs_one_votes")
 
 # %% [markdown]
-# ## Task 3: the softmax (2 points)
+# ## Task 3: the softmax ({{points}})
 #
 # To know when it is unsure, our reader needs probabilities. The
 # [softmax](book:14-practice#softmax-regression) makes them from a point's $K$ scores:
@@ -139,7 +139,7 @@ def softmax_rows(scores: np.ndarray) -> np.ndarray:
 check("softmax_rows")
 
 # %% [markdown]
-# ## Task 4: the softmax objective (3 points)
+# ## Task 4: the softmax objective ({{points}})
 #
 # With the scores $f_{ik} = \mathbf{w}_k^\top\mathbf{x}_i$, the
 # [objective](book:14-practice#the-softmax-objective) is minus the log-likelihood, plus a penalty:
@@ -174,7 +174,7 @@ def softmax_objective(W: np.ndarray, X: np.ndarray, y: np.ndarray, lam: float) -
 check("softmax_objective")
 
 # %% [markdown]
-# ## Task 5: the softmax gradient (3 points)
+# ## Task 5: the softmax gradient ({{points}})
 #
 # Let $t_{ik}$ be 1 if $y_i = k$, and 0 otherwise. Row $k$ of the
 # [gradient](book:14-practice#the-softmax-gradient) is
@@ -202,7 +202,7 @@ def softmax_gradient(W: np.ndarray, X: np.ndarray, y: np.ndarray, lam: float) ->
 check("softmax_gradient")
 
 # %% [markdown]
-# ## Task 6: standardising (2 points)
+# ## Task 6: standardising ({{points}})
 #
 # A penalty treats all weights alike, so features should be
 # [on a common scale](book:14-practice#scaling-the-features). Replace each $x_d$ by
@@ -238,7 +238,7 @@ def standardise(X_train: np.ndarray, X_test: np.ndarray) -> tuple[np.ndarray, np
 check("standardise")
 
 # %% [markdown]
-# ## Task 7: cross-validation without leakage (4 points)
+# ## Task 7: cross-validation without leakage ({{points}})
 #
 # [Cross-validation](book:14-practice#cross-validation) judges each point by a model that has never
 # seen it, not even through a mean. `folds` is an array of integers of shape `(N,)` that gives each
@@ -348,7 +348,7 @@ if ready("softmax_rows", "softmax_objective", "softmax_gradient", "standardise",
     print(f"cross-validated error with every image twice: {np.mean(readings != twice_labels):.1%}")
 
 # %% [markdown]
-# ## Written question 1 (3 points)
+# ## Written question 1 ({{points}})
 #
 # (a) Which $\lambda$ would you choose from the plot? By about how many of the 400 images does it beat
 # each of its two neighbours, and which of those leads could well be chance?
@@ -384,7 +384,7 @@ if ready("softmax_rows", "softmax_objective", "softmax_gradient", "standardise",
 # ### END SOLUTION
 
 # %% [markdown]
-# ## Task 8: the cheapest threshold (3 points)
+# ## Task 8: the cheapest threshold ({{points}})
 #
 # A score becomes a decision when we [choose a threshold](book:14-practice#choosing-a-threshold-from-data)
 # $t$, and predict $+1$ where the score is **at least** $t$. In this task the labels are $-1$ and $+1$.
@@ -512,7 +512,7 @@ if ready(
     plt.show()
 
 # %% [markdown]
-# ## Written question 2 (4 points)
+# ## Written question 2 ({{points}})
 #
 # (a) For each band of the table, compute the cost of asking about all its images, and of asking about
 # none. Which bands are worth asking about, and does that agree with the threshold chosen out of fold?

@@ -27,8 +27,7 @@ def test_each_task_has_mistakes_other_solutions_and_a_text_that_matches(name):
     text = COURSE.master(name).read_text("utf-8")
     assert all(len(found) >= 2 for found in other_solutions(COURSE, name, tasks).values())
     assert all(task.mistakes for task in tasks.values())
-    headings = re.findall(r"^# #+ Task \d+.*\(([\d.]+) points?\)", text, flags=re.M)
-    assert list(map(float, headings)) == [task.points for task in tasks.values()]
+    assert len(re.findall(r"^# #+ Task \d+.*\({{points}}\)", text, flags=re.M)) == len(tasks)
     assert text.count("<summary>Hint") >= len(tasks)
     for rule in {rule for task in tasks.values() for rule in task.ruled_out}:
         package, *_, last = ("", *rule.split("."))[-2:]

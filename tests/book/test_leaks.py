@@ -17,8 +17,8 @@ import pytest
 
 from slmcourse._assignments.assignment import Assignment
 from slmcourse._assignments.cells import cell_name
-from slmcourse._assignments.master import read_master
 from slmcourse._course import Course
+from slmcourse._workflows.release import draw_seed
 from slmkit._checks import pack, unpack
 
 ROOT = Path(__file__).parents[2]
@@ -59,7 +59,7 @@ class Secrets:
         self.runs, self.whole_cases = {}, {}
         for name in course.assignment_ids():
             assignment = Assignment(course, name)
-            for cell in read_master(course, name, assignment.tasks):
+            for cell in assignment.cells:
                 for text in re.findall(r"BEGIN SOLUTION(.*?)END SOLUTION", cell["source"], re.S):
                     self.add_answer(f"answer {name}/{cell_name(cell)}", text)
             for task in assignment.tasks:
@@ -132,7 +132,9 @@ def zipped(name: str, text: str) -> bytes:
 
 @pytest.fixture(scope="module")
 def secrets() -> Secrets:
-    return Secrets(Course(ROOT))
+    course = Course(ROOT)
+    draw_seed(course)
+    return Secrets(course)
 
 
 def test_every_task_has_an_answer_and_cases_to_look_for(secrets):

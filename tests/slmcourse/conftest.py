@@ -7,10 +7,10 @@ from dataclasses import dataclass
 import pytest
 
 from slmcourse._assignments.assignment import Assignment
-from slmcourse._assignments.simulation import hand_in, master_answers, notebook_with
 from slmcourse._cli import main
 from slmcourse._course import Course
-from slmcourse._grading.record import read_record
+from slmcourse._records.record import read_record
+from slmcourse._workflows.simulation import hand_in, notebook_with
 
 ID = "02-logistic"
 
@@ -63,7 +63,7 @@ class Classroom:
         self.root, self.id = root, assignment
         self.course = Course(root)
         self.assignment = Assignment(self.course, assignment)
-        self.answers = master_answers(self.assignment)
+        self.answers = self.assignment.master_answers
         self.full = {name: task.points for name, task in self.assignment.tasks.items()}
 
     def notebook(self, **changed_answers):

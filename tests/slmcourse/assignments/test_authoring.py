@@ -2,7 +2,7 @@
 
 import pytest
 
-from slmcourse._assignments.audit import audit
+from slmcourse._workflows.audit import audit
 
 ID = "10-mine"
 
@@ -136,7 +136,7 @@ def test_the_cells_of_graded_work_are_fixed_and_a_refusal_touches_nothing(classr
 
 def test_data_files_reach_the_student_and_the_graded_code(mine, slm):
     from slmcourse._assignments.assignment import Assignment
-    from slmcourse._assignments.simulation import hand_in, master_answers, notebook_with
+    from slmcourse._workflows.simulation import hand_in, notebook_with
 
     (mine.master(ID).parent / "data").mkdir()
     (mine.master(ID).parent / "data" / "one.txt").write_text("1")
@@ -149,6 +149,6 @@ def test_data_files_reach_the_student_and_the_graded_code(mine, slm):
     assert slm("release", ID).code == 0
     assert (mine.released_notebook(ID).parent / "data" / "one.txt").is_file()
     assignment = Assignment(mine, ID)
-    hand_in(assignment, "s", notebook_with(assignment, master_answers(assignment)))
+    hand_in(assignment, "s", notebook_with(assignment, assignment.master_answers))
     assert slm("grade", ID).code == 0
     assert f"s,{ID},graded,2,2," in slm("export", ID).out

@@ -10,11 +10,11 @@ from pathlib import Path
 
 import pytest
 
-from slmcourse._assignments.assignment import read_notebook
 from slmcourse._assignments.cells import CHECKS_CELL, cell_name
-from slmcourse._assignments.simulation import notebook_with
 from slmcourse._assignments.variants import mistake_sources, other_solutions
 from slmcourse._course import Course
+from slmcourse._files import read_notebook
+from slmcourse._workflows.simulation import notebook_with
 from slmkit._checks import unpack
 from slmkit._compare import miss
 from slmkit._plain import decode, encode
@@ -109,7 +109,7 @@ def test_the_handout_holds_no_answer_and_no_hidden_case(room):
     texts = [archive.read(name).decode() for name in archive.namelist() if name.endswith(".py")]
     texts += [cell["source"] for cell in room.assignment.released["cells"]]
     everything = " ".join(" ".join(texts).split())
-    for cell in room.assignment.source["cells"]:
+    for cell in room.assignment.cells:
         for solution in re.findall(r"### BEGIN SOLUTION\n(.*?)### END", cell["source"], flags=re.S):
             assert " ".join(solution.split()) not in everything, cell_name(cell)
     assert "hidden_points" not in everything

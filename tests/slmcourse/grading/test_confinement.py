@@ -11,10 +11,8 @@ from functools import partial
 import psutil
 import pytest
 
-from slmcourse._assignments.assignment import package_folder
-from slmcourse._content import content_root
-from slmcourse._grading import workers
-from slmcourse._grading.examine import start_workers
+from slmcourse._content import content_root, package_folder
+from slmcourse._sandbox import workers
 
 pytestmark = pytest.mark.skipif(
     sys.platform != "linux", reason="workers are confined on Linux only"
@@ -38,7 +36,7 @@ def outcomes(room, student):
 
 
 def skip_unless_confinable(room):
-    with start_workers(room.assignment) as pool:
+    with workers.Workers(room.assignment) as pool:
         missing = pool.unconfined()
     if missing and not os.environ.get("SLM_REQUIRE_SANDBOX"):
         pytest.skip(f"this system cannot confine {missing}")

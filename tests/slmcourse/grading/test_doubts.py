@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 from slmcourse._assignments.cells import cell_name
-from slmcourse._assignments.simulation import notebook_with
-from slmcourse._grading.statements import parse
+from slmcourse._submissions.statements import parse
+from slmcourse._workflows.simulation import notebook_with
 
 TASK = "sigmoid"
 HEAD, END = "def sigmoid(z):\n    e = np.exp(-z)", "    return 1 / (1 + e)"

@@ -10,10 +10,10 @@ import psutil
 import pytest
 from nbgrader.api import Gradebook
 
-from slmcourse._assignments.simulation import notebook_with, simulated_answers
 from slmcourse._assignments.variants import mistake_sources
-from slmcourse._grading import run
-from slmcourse._grading.workers import Worker
+from slmcourse._sandbox.workers import Worker
+from slmcourse._workflows import grade as run
+from slmcourse._workflows.simulation import notebook_with, simulated_answers
 
 HALF_PENALTY = "gradient_of_half_penalty"
 
@@ -139,7 +139,7 @@ def test_a_changed_task_moves_points_and_keeps_marks_and_comments(classroom):
         "right", notebook_with(classroom.assignment, classroom.answers, "Other words.")
     )
     assert (
-        "before the answer changed:\n  right: step_size, students_and_risk" in classroom.grade().out
+        "right: step_size (was 1.5 of 2), students_and_risk (was 4 of 4)" in classroom.grade().out
     )
 
 
@@ -158,14 +158,14 @@ def test_old_points_do_not_survive_a_broken_resubmission_but_marks_can_settle_it
 def test_a_fault_in_the_grader_stays_with_one_submission(classroom, monkeypatch):
     classroom.hand_in("fine")
     classroom.hand_in("unlucky", sigmoid="# unlucky\n" + classroom.answers["sigmoid"])
-    grade_submission = run.grade_submission
+    examine = run.examine
 
-    def faulty(assignment, submission, workers):
+    def faulty(assignment, submission, *rest):
         assert b"unlucky" not in b"".join(submission.files.values())
-        return grade_submission(assignment, submission, workers)
+        return examine(assignment, submission, *rest)
 
     with monkeypatch.context() as patch:
-        patch.setattr(run, "grade_submission", faulty)
+        patch.setattr(run, "examine", faulty)
         assert "unlucky: The grader failed on it" in classroom.grade().out
     assert classroom.points("fine") == classroom.full
     assert "1 graded now" in classroom.grade().out

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from slmcourse._lms.entries import Entry
-from slmcourse._lms.layouts import sort_by_owner
+from slmcourse._lms.vendors import read_download
 
 ID = "02-logistic"
 
@@ -39,13 +39,13 @@ def text_of(student):
         ("sim/hw.ipynb", "plain", "sim", "hw.ipynb"),
         ("sim/hw_1_2_final.ipynb", "plain", "sim", "hw_1_2_final.ipynb"),
         (f"{ID}.ipynb", "plain", None, None),
-        ("HW_sim_attempt_2026-03-02-21-05-33_hw.ipynb", "plain", None, None),
     ],
 )
 def test_names_in_each_layout(name, layout, owner, path):
     entry = Entry(name, tuple(name.split("/")), 0, None)
-    found, uploads = sort_by_owner([entry], ID, is_zip=True)
-    assert found == layout
+    download = read_download([entry], ID, is_zip=True)
+    uploads = download.uploads
+    assert download.title.split()[0] == layout
     if owner is None:
         assert not uploads and entry.fate == "unmatched" and entry.reason
     else:
@@ -54,12 +54,12 @@ def test_names_in_each_layout(name, layout, owner, path):
 
 
 def test_every_entry_is_accounted_for(classroom, slm, lms):
-    old, new = classroom.notebook(sigmoid="# old"), classroom.notebook(sigmoid="# new")
+    new = classroom.notebook(sigmoid="# new")
     own = {"hw/final.json": new, f"hw/{ID}.ipynb": classroom.assignment.released}
     own |= {"hw/helper.py": "", "hw/slmkit/plots.py": "", "hw/timestamp.txt": "2020-01-01 00:00"}
     download = {
         "rightsim_1001_503_hw-1.ipynb": new,
-        "rightsim_1001_99_hw.ipynb": old,
+        "rightsim_1001_599_hw.ipynb": classroom.assignment.released,
         "latesim_1002_504_all.zip": lms.packed(own),
         "rightsim_9999_505_hw.ipynb": new,
         "__MACOSX/._x": "",
@@ -69,7 +69,7 @@ def test_every_entry_is_accounted_for(classroom, slm, lms):
     inside = "latesim_1002_504_all.zip > hw/"
     assert lms.ledger() == {
         "rightsim_1001_503_hw-1.ipynb": ("taken", "right"),
-        "rightsim_1001_99_hw.ipynb": ("superseded", "right"),
+        "rightsim_1001_599_hw.ipynb": ("ignored", "right"),
         "latesim_1002_504_all.zip": ("taken", "late"),
         f"{inside}final.json": ("taken", "late"),
         f"{inside}helper.py": ("taken", "late"),

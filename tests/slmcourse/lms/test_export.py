@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from slmcourse._lms.plain import csv_text
-from slmcourse._lms.times import UnknownTime, read_time
+from slmcourse._records.times import UnknownTime, read_time
+from slmcourse._reports.spreadsheet import csv_text
 
 ID = "02-logistic"
 LATE = "late@example.org"
@@ -92,8 +92,8 @@ def test_work_that_has_changed_since_grading_is_left(moodle_class, slm, lms):
     sheet = lms.write("s.csv", lms.moodle.replace("Wednesday, 4", "Thursday, 5"))
     result = slm("export", ID, "--into", sheet)
     assert "63.33" not in result.out and "handed in again" in result.err
-    with Path(f"solutions/{ID}/tasks.py").open("a") as file:
-        file.write("# changed\n")
+    tasks = Path(f"solutions/{ID}/tasks.py")
+    tasks.write_text(tasks.read_text("utf-8").replace("(40, 5000)", "(50, 5000)"), "utf-8")
     assert slm("export", ID, "--into", "sheet.csv").out == lms.moodle
 
 

@@ -5,8 +5,8 @@ import zipfile
 from pathlib import Path
 
 from slmcourse._assignments.assignment import Assignment
-from slmcourse._assignments.simulation import master_answers, notebook_with
 from slmcourse._course import Course
+from slmcourse._workflows.simulation import notebook_with
 
 ID, SECOND = "02-logistic", "99-second"
 
@@ -14,12 +14,12 @@ ID, SECOND = "02-logistic", "99-second"
 def second_notebook(slm):
     assert slm("new", SECOND).code == slm("release", SECOND).code == 0
     assignment = Assignment(Course(Path.cwd()), SECOND)
-    return notebook_with(assignment, master_answers(assignment), "Simulated words.")
+    return notebook_with(assignment, assignment.master_answers, "Simulated words.")
 
 
 def packed_feedback(assignment=ID):
     with zipfile.ZipFile(f"uploads/{assignment}-feedback.zip") as archive:
-        return {name: archive.read(name).decode() for name in archive.namelist()}
+        return {name: archive.read(name).decode("utf-8", "replace") for name in archive.namelist()}
 
 
 def term(slm, assignment):
@@ -49,7 +49,7 @@ def test_a_term_through_canvas(canvas_class, slm, lms):
     feedback = packed_feedback()
     numbers = [[part for part in name.split("_") if part.isdecimal()] for name in feedback]
     assert numbers == [["1001", "501"], ["1002", "502"], ["1005", "504"]]
-    assert "21 / 24" in feedback[f"unmarkedsim_1005_504_{ID}-feedback.html"]
+    assert "21 / 24" in feedback[f"unmarkedsim_1005_504_{ID}-feedback.ipynb"]
 
     download = lms.zip({"absentsim_1004_601_x.ipynb": second_notebook(slm)})
     assert slm("collect", SECOND, download).code == slm("grade", SECOND).code == 0
@@ -68,7 +68,8 @@ def test_a_term_through_moodle(moodle_class, slm, lms):
     )
     expected = expected.replace("late@example.org,Submitted,", "late@example.org,Submitted,63.33")
     assert slm("export", ID, "--into", "sheet.csv").out == expected
-    assert Path(f"uploads/{ID}-grades.csv").read_bytes() == expected.encode()
+    filled_rows = "".join(expected.splitlines(keepends=True)[:3])
+    assert Path(f"uploads/{ID}-grades.csv").read_bytes() == filled_rows.encode()
     assert list(packed_feedback()) == [
         f"Sim Right_41_assignsubmission_file_/{ID}-feedback.html",
         f"Sim Late_42_assignsubmission_file_/{ID}-feedback.html",

@@ -1,0 +1,140 @@
+"""Turn a master into the instructor's notebook."""
+
+import copy
+import re
+import textwrap
+from collections import Counter
+from collections.abc import Callable
+from typing import Any
+
+from slmcourse._assignments.assignment import Assignment
+from slmcourse._assignments.cells import CHECKS_CELL, Cell, Role, cell_name, part_of, role_of
+from slmcourse._assignments.suites import Suite, pack_outcomes
+from slmcourse._course import Course
+from slmcourse._course.links import link_to, with_links
+from slmcourse._errors import CourseError
+from slmcourse._files import digest
+from slmcourse._kit import Formula, encode, pack
+
+_KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
+# A number that was typed at the end of a heading is replaced too, so that it cannot drift.
+_POINTS = re.compile(r"\{\{points\}\}|^(#+ .*\()[\d.]+ points?(?=\) *$)", flags=re.M)
+
+_CHECKS = """\
+# @title Run this cell first: it loads the checks.
+import sys
+
+sys.path += ["..", "{assignment}"]  # where slmkit may lie, if not beside this notebook
+from slmkit import check, load_checks, ready, summary
+
+load_checks(
+{data}
+)"""
+
+_HIDDEN = """
+### BEGIN HIDDEN TESTS
+from slmcourse.tasks import hidden_points
+
+hidden_points("{assignment}", "{task}", globals())
+### END HIDDEN TESTS"""
+
+
+def visible_checks(course: Course, suite: Suite) -> dict[str, Any]:
+    """What `slmkit.check` needs to know of a task."""
+    task = suite.task
+
+    def only_formulas(function: Callable[..., Any]) -> None:
+        if not isinstance(function, Formula):
+            raise CourseError(
+                f"tasks.py, task {task.id}: a visible case's function must be a Formula."
+            )
+
+    def see(place: str) -> str:
+        return f"See {link_to(course, place).title}."
+
+    encode(suite.visible.cases, only_formulas)
+    checks = pack_outcomes(suite.visible) | {
+        "cases": suite.visible.cases,
+        "says": {m.function.__name__: f"{m.says} {see(m.see)}" for m in task.mistakes},
+        "see": see(task.see),
+        "rtol": task.rtol,
+        "atol": task.atol,
+        "uses": list(task.uses),
+        "ruled_out": list(task.ruled_out),
+    }
+    return checks if task.most_calls is None else checks | {"most_calls": task.most_calls}
+
+
+def source_notebook(assignment: Assignment) -> dict[str, Any]:
+    """The master with its checks, hidden tests, points, links and pinned cell ids filled in."""
+    course = assignment.course
+    cells = copy.deepcopy(assignment.cells)
+    _write_points(cells, assignment)
+    checks = {name: visible_checks(course, assignment.suite(name)) for name in assignment.tasks}
+    data = "\n".join(f'    "{line}"' for line in textwrap.wrap(pack(checks), 2000))
+    first_code = next(i for i, cell in enumerate(cells) if cell["cell_type"] == "code")
+    folded = {"jupyter": {"source_hidden": True}, "cellView": "form"}
+    cells.insert(
+        first_code,
+        {
+            "cell_type": "code",
+            "source": _CHECKS.format(assignment=assignment.id, data=data),
+            "metadata": folded | {"nbgrader": {"grade_id": CHECKS_CELL}},
+        },
+    )
+    seen: Counter[str] = Counter()
+    for cell in cells:
+        seen[cell["source"]] += 1
+        cell["id"] = cell_name(cell) or digest([cell["source"], str(seen[cell["source"]])])[:12]
+        _complete(cell, assignment)
+    metadata = {
+        "kernelspec": _KERNEL,
+        "language_info": {"name": "python"},
+        "slm": {"assignment": assignment.id, "stamp": assignment.text_fingerprint},
+    }
+    return {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
+
+
+def _write_points(cells: list[Cell], assignment: Assignment) -> None:
+    """In a cell of text, `{{points}}` stands for those of the next task or question."""
+    written = sum(assignment.questions.values())
+    totals = {"task points": sum(assignment.parts.values()) - written, "written points": written}
+    points = None
+    for cell in reversed(cells):
+        points = assignment.parts.get(part_of(cell) or "", points)
+        if cell["cell_type"] == "code":
+            continue
+        for name, total in totals.items():
+            cell["source"] = cell["source"].replace("{{" + name + "}}", f"{total:g}")
+        if points and (found := list(_POINTS.finditer(cell["source"]))):
+            last, text = found[-1], cell["source"]
+            words = f"{last[1] or ''}{points:g} point{'s' * (points != 1)}"
+            cell["source"], points = text[: last.start()] + words + text[last.end() :], None
+        if "{{points}}" in cell["source"]:
+            raise CourseError(
+                f"The master of {assignment.id} has a {{{{points}}}} with no task or question of "
+                f"its own, in the cell “{cell['source'].splitlines()[0]}”."
+            )
+
+
+def _complete(cell: Cell, assignment: Assignment) -> None:
+    role, metadata = role_of(cell), cell["metadata"]
+    for layout in [key for key in metadata if key.startswith("lines_to_")]:
+        del metadata[layout]
+    if cell["cell_type"] == "code":
+        cell.update(outputs=[], execution_count=None)
+    else:
+        cell["source"] = with_links(assignment.course, cell["source"])
+    if not cell_name(cell):
+        return
+    metadata["nbgrader"] = dict(metadata["nbgrader"]) | {
+        "schema_version": 3,
+        "grade": role in (Role.TEST, Role.QUESTION),
+        "solution": role in (Role.ANSWER, Role.QUESTION),
+        "locked": role not in (Role.ANSWER, Role.QUESTION),
+        "task": False,
+    }
+    if role is Role.TEST:
+        task = assignment.tasks[cell_name(cell).removeprefix("test_")]
+        metadata["nbgrader"]["points"] = task.points
+        cell["source"] += _HIDDEN.format(assignment=assignment.id, task=task.id)

@@ -1,0 +1,116 @@
+"""A course folder: where its parts lie, its settings, its secret seed and its lock."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from slmcourse._content import package_in
+from slmcourse._course.settings import Settings, read_settings
+from slmcourse._errors import CourseError
+
+
+def is_student_id(folder_name: str) -> bool:
+    """False for a name that is not UTF-8, as unzipping can make. No gradebook can hold it."""
+    return folder_name.encode("utf-8", "replace").decode() == folder_name
+
+
+class Course:
+    def __init__(self, root: Path) -> None:
+        self.root = root.resolve()
+        self.gradebook = self.root / "gradebook.db"
+        self.settings_file = self.root / "course.toml"
+        self.private = self.root / ".slm"
+        self.seed_file = self.private / "seed"
+        self.roster_file = self.private / "roster.json"
+        self.kit = package_in(self.root / "exercises", "slmkit")
+
+    @classmethod
+    def around(cls, folder: Path) -> "Course":
+        """The course that `folder` lies in."""
+        folder = folder.resolve()
+        for candidate in (folder, *folder.parents):
+            if (candidate / "nbgrader_config.py").is_file() and (candidate / "solutions").is_dir():
+                return cls(candidate)
+        raise CourseError(f"{folder} is not in a course folder. `slm init DIR` makes one.")
+
+    @cached_property
+    def settings(self) -> Settings:
+        return read_settings(self.settings_file)
+
+    @property
+    def seed(self) -> str:
+        """The secret that the hidden cases are drawn from. Empty until the first release."""
+        path = self.seed_file
+        return path.read_text("utf-8", "replace").strip() if path.is_file() else ""
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Keep two commands from changing the class data at once; the second one waits."""
+        self.private.mkdir(exist_ok=True)
+        lock = FileLock(self.private / "lock", is_singleton=True)
+        try:
+            lock.acquire(timeout=0)
+        except Timeout:
+            print("Waiting for another slm command in this course to finish.", file=sys.stderr)
+            lock.acquire()
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def assignment_ids(self) -> list[str]:
+        folders = sorted((self.root / "solutions").iterdir())
+        return [
+            f.name for f in folders if (f / f"{f.name}.py").is_file() or (f / "tasks.py").is_file()
+        ]
+
+    def resolve(self, name: str) -> str:
+        """An assignment's id, also from a path that the shell completed."""
+        known = self.assignment_ids()
+        if Path(name).name not in known:
+            raise CourseError(f"There is no assignment {name!r}. There are: {', '.join(known)}.")
+        return Path(name).name
+
+    def students_who_submitted(self, assignment: str) -> list[str]:
+        folders = (self.root / "submitted").glob(f"*/{assignment}")
+        return sorted(folder.parent.name for folder in folders if folder.is_dir())
+
+    def students_with_a_folder(self) -> list[str]:
+        return [f.name for f in (self.root / "submitted").glob("[!.]*") if f.is_dir()]
+
+    def master(self, assignment: str) -> Path:
+        return self.root / "solutions" / assignment / f"{assignment}.py"
+
+    def tasks_file(self, assignment: str) -> Path:
+        return self.root / "solutions" / assignment / "tasks.py"
+
+    def source_notebook(self, assignment: str) -> Path:
+        return self.master(assignment).with_name(f"{assignment}.ipynb")
+
+    def released_notebook(self, assignment: str) -> Path:
+        return self.root / "exercises" / assignment / f"{assignment}.ipynb"
+
+    def other_solutions(self, assignment: str) -> Path:
+        return self.root / "tests" / "assignments" / f"{assignment}.py"
+
+    def handout(self, assignment: str) -> Path:
+        return self.root / "handouts" / f"{assignment}.zip"
+
+    def earlier_text(self, assignment: str) -> Path:
+        return self.private / "handed-out" / f"{assignment}.txt"
+
+    def submitted(self, student: str, assignment: str) -> Path:
+        return self.root / "submitted" / student / assignment
+
+    def autograded(self, student: str, assignment: str) -> Path:
+        return self.root / "autograded" / student / assignment / f"{assignment}.ipynb"
+
+    def record(self, student: str, assignment: str) -> Path:
+        return self.autograded(student, assignment).with_name("record.json")
+
+    def feedback(self, student: str, assignment: str) -> Path:
+        return self.root / "feedback" / student / assignment / f"{assignment}.html"

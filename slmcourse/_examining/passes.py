@@ -1,0 +1,157 @@
+"""The two runs of a submission's code: on hidden cases for points, on visible ones for words.
+
+An answer could keep a hidden case and quote it in any later message. So the second run has a
+worker and a folder of its own, and is the only source of the free text that students see.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from slmcourse._assignments.assignment import Assignment
+from slmcourse._assignments.suites import Suite
+from slmcourse._judging.judge import Verdict, judge
+from slmcourse._judging.remarks import Remark
+from slmcourse._kit import Failure, miss, remark
+from slmcourse._sandbox.meter import Undecided
+from slmcourse._sandbox.replies import Reply
+from slmcourse._sandbox.session import Session
+from slmcourse._submissions.program import Program
+from slmcourse._submissions.statements import Statement
+
+
+@dataclass
+class Findings:
+    """What the two runs showed."""
+
+    verdicts: dict[str, Verdict] = field(default_factory=dict)
+    reached: dict[str, set[str]] = field(default_factory=dict)  # by failed task: the names it uses
+    replies: dict[Statement, Reply] = field(default_factory=dict)
+    judged_at_the_end: set[str] = field(default_factory=set)
+    warned: set[str] = field(default_factory=set)
+    interruption: str = ""
+    kept: set[str] = field(default_factory=set)  # not judged again
+    passed_visible: set[str] = field(default_factory=set)
+    remarks: dict[str, list[Remark]] = field(default_factory=lambda: defaultdict(list))
+
+    def failures(self) -> dict[Statement, Failure]:
+        outcomes = {statement: reply.outcome for statement, reply in self.replies.items()}
+        return {s: outcome for s, outcome in outcomes.items() if isinstance(outcome, Failure)}
+
+
+def run_hidden(
+    assignment: Assignment,
+    program: Program,
+    session: Session,
+    old: Mapping[str, Verdict],
+    outdated: Collection[str],
+) -> Findings:
+    """Judge each task where its test cell stands, as stock nbgrader does.
+
+    An `old` verdict stands unless it is `outdated`, or an earlier one that it may rest on moves.
+    """
+    found, order = Findings(), list(assignment.tasks)
+
+    def bearing(verdict: Verdict | None) -> object:
+        return verdict and (verdict.is_full, verdict.was_stopped, verdict.stand_ins)
+
+    def stands(task: str) -> bool:
+        is_undisturbed = all(bearing(v) == bearing(old.get(t)) for t, v in found.verdicts.items())
+        return task in old and task not in outdated and is_undisturbed
+
+    def verdict_on(task: str) -> Verdict:
+        before = order[: order.index(task)]
+        earlier = {name: found.verdicts[name] for name in before if name in found.verdicts}
+        verdict = judge(assignment.suite(task), session, earlier)
+        if not verdict.is_full:
+            found.reached[task] = found.reached.get(task, set()) | session.reached(task)
+        return verdict
+
+    # A failed task gets a second look if the student defined a part of it further down.
+    provisional: dict[str, Verdict] = {}
+    try:
+        for step in program.steps():
+            if isinstance(step, str):
+                found.kept |= {step} if stands(step) else set()
+                found.verdicts[step] = old[step] if step in found.kept else verdict_on(step)
+                continue
+            for task in [task for task, names in found.reached.items() if step.binds & names]:
+                provisional[task] = found.verdicts[task]
+            found.replies[step] = session.execute(step)
+        for task in [task for task in order if task in provisional]:
+            second = verdict_on(task)
+            first = provisional.pop(task)
+            if second.points > first.points or first.is_unattempted or _lacked_a_name(first):
+                found.verdicts[task] = second
+                found.judged_at_the_end.add(task)
+    except Undecided as error:
+        found.interruption = str(error)
+        for task in provisional:
+            del found.verdicts[task]
+    found.warned = {task for task, warning in session.warned.items() if warning}
+    return found
+
+
+def _lacked_a_name(verdict: Verdict) -> bool:
+    return verdict.failure is not None and verdict.failure.name == "NameError"
+
+
+def run_visible(
+    assignment: Assignment, program: Program, session: Session, found: Findings, claims: set[str]
+) -> None:
+    """Add remarks to `found`, and see whether the `claims` of passed checks hold here."""
+    verdicts = {task: v for task, v in found.verdicts.items() if task not in found.kept}
+    failed = [task for task, verdict in verdicts.items() if not verdict.is_full]
+    to_try = {
+        task
+        for task, verdict in verdicts.items()
+        if (task in found.warned or task in failed)
+        and not (verdict.is_unattempted or verdict.was_stopped)
+        and (task in claims or not verdict.stand_ins)
+    }
+    failures = found.failures()
+    # The failed statements that should have defined something which a failed task needs.
+    victims = {s: [task for task in failed if s.binds & found.reached[task]] for s in failures}
+    if not to_try and not any(victims.values()):
+        return
+    with suppress(Undecided):
+        for step in program.steps():
+            if isinstance(step, str):
+                if step in to_try - found.judged_at_the_end:
+                    found.remarks[step] += _try_visible(assignment.suite(step), session, found)
+                continue
+            was_stopped = step in failures and failures[step].kind == "stopped"
+            outcome = failures[step] if was_stopped else session.execute(step).outcome
+            for task in victims.get(step, ()) if isinstance(outcome, Failure) else ():
+                kind = "statement_stopped" if outcome.kind == "stopped" else "statement_raised"
+                found.remarks[task].append(
+                    Remark.of(
+                        kind,
+                        place=program.locate(step),
+                        error=outcome.name,
+                        message=outcome.message,
+                    )
+                )
+        for task in sorted(to_try & found.judged_at_the_end):
+            found.remarks[task] += _try_visible(assignment.suite(task), session, found)
+
+
+def _try_visible(suite: Suite, session: Session, found: Findings) -> Iterator[Remark]:
+    task, trial, verdict = suite.task, suite.visible, found.verdicts[suite.task.id]
+    tried = zip(trial.cases, session.run(task, trial.cases, ()), trial.expected, strict=True)
+    failing = [
+        (case, got, due) for case, got, due in tried if miss(got, due, task.rtol, task.atol) > 1
+    ]
+    if not failing:
+        found.passed_visible.add(task.id)
+    if verdict.stand_ins:  # what fails here may be the earlier task's fault
+        return
+    if not verdict.is_full and not failing:
+        yield Remark.of("no_failing_case")
+    for case, got, due in () if verdict.is_full else failing[:1]:
+        if not isinstance(got, Failure) or got.kind == "raised":
+            yield Remark.of("failing_case", text=remark(case, got, due))
+    if task.id in found.warned:
+        quote = f" (“{session.warned[task.id]}”)" if session.warned.get(task.id) else ""
+        yield Remark.of("warning", quote=quote)

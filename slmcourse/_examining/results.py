@@ -1,0 +1,79 @@
+"""Put a verdict into words that give away no hidden case.
+
+Whatever an answer raised or printed on hidden cases may quote them. So these sentences use
+only the course's own words, the names of built-in exceptions, and line numbers.
+"""
+
+import builtins
+from collections.abc import Callable, Iterator
+
+from slmcourse._assignments import fingerprints
+from slmcourse._assignments.assignment import Assignment
+from slmcourse._judging.judge import Verdict
+from slmcourse._judging.remarks import EXPLAINED_ERRORS, Remark
+from slmcourse._kit import Failure, TooManyCalls
+from slmcourse._records.record import GroupResult, TaskResult
+
+
+def exception_name(failure: Failure) -> str:
+    is_built_in = isinstance(getattr(builtins, failure.name, None), type)
+    return failure.name if is_built_in or failure.name == "LinAlgError" else "an exception"
+
+
+def task_result(
+    assignment: Assignment, verdict: Verdict, locate: Callable[[Failure], str] = lambda _: ""
+) -> TaskResult:
+    """`locate` says where in the student's notebook a failure arose."""
+    task, result = verdict.task, undecided(assignment, verdict.task.id)
+    total = sum(group.share for group in task.hidden)
+    result.points, result.mistake = verdict.points, verdict.mistake
+    result.diagnosis, result.see = assignment.advice(task.id, verdict.mistake)
+    result.stand_ins = list(verdict.stand_ins)
+    result.groups = [
+        GroupResult(name=g.name, points=round(task.points * g.share / total, 2), passed=passed)
+        for g, passed in zip(task.hidden, verdict.passed, strict=True)
+    ]
+    if verdict.failure:
+        result.remarks += _explain(verdict, verdict.failure, locate(verdict.failure))
+    if verdict.stand_ins:
+        result.remarks.append(Remark.of("stand_ins", tasks=" and ".join(verdict.stand_ins)))
+    if verdict.met_a_limit:
+        result.fingerprint = fingerprints.under_limits(result.fingerprint, assignment.course)
+    return result
+
+
+def undecided(assignment: Assignment, name: str) -> TaskResult:
+    task, fingerprint = assignment.tasks[name], assignment.task_fingerprints[name]
+    return TaskResult(
+        id=name, points=None, max_points=task.points, see=task.see, fingerprint=fingerprint
+    )
+
+
+def verdict_of(assignment: Assignment, result: TaskResult) -> Verdict:
+    """As much of a verdict as the judging of later tasks depends on."""
+    was_stopped = any(remark.kind == "stopped" for remark in result.remarks)
+    passed, failure = (
+        tuple(g.passed for g in result.groups),
+        Failure("stopped") if was_stopped else None,
+    )
+    return Verdict(assignment.tasks[result.id], passed, failure, stand_ins=tuple(result.stand_ins))
+
+
+def _explain(verdict: Verdict, failure: Failure, place: str) -> Iterator[Remark]:
+    task = verdict.task
+    if failure.kind == "undefined":
+        yield Remark.of("undefined", task=task.id)
+    elif failure.kind == "unfinished":
+        yield Remark.of("unattempted" if verdict.is_unattempted else "unfinished", place=place)
+    elif failure.kind == "stopped":
+        yield Remark.of("stopped", cause=failure.message)
+    elif failure.kind == "ruled_out":
+        yield Remark.of(
+            "ruled_out", routine=failure.name if failure.name in task.ruled_out else "slmlib"
+        )
+    elif failure.name == TooManyCalls.__name__ and task.most_calls is not None:
+        yield Remark.of("too_many_calls", most=f"{task.most_calls:,}")
+    else:
+        yield Remark.of("raised", error=exception_name(failure), place=place)
+        if failure.name in EXPLAINED_ERRORS:
+            yield Remark.of(failure.name)

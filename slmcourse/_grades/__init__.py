@@ -1,0 +1,1 @@
+"""From stored facts to a grade. Nothing here reads or writes a file."""

@@ -1,1 +1,0 @@
-"""From a submission to points, feedback and the gradebook."""

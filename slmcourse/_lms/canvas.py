@@ -1,0 +1,128 @@
+"""Canvas: its zip of submissions, its gradebook, and what it takes back."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+
+from slmcourse._errors import CourseError
+from slmcourse._lms.attachments import page_as
+from slmcourse._lms.download import LISTS, Download
+from slmcourse._lms.entries import Entry
+from slmcourse._lms.sheet import Sheet, letters_of
+from slmcourse._lms.table import Row
+from slmcourse._records.receipt import Receipt
+from slmcourse._records.roster import SITE_NUMBER, Person, Roster, squashed
+
+# Canvas keeps underscores and digits in both names, so only the first number is the user's.
+_HEAD = re.compile(r"(?P<name>[^\s./-]+?)(?P<late>_late)?_(?P<user>\d+)_(?P<rest>.+)", re.I)
+_TAIL = re.compile(r"([1-9]\d*)_(.+)|(?:text|link)\.html")
+_ANONYMOUS = re.compile(r"(late_)?anon_[a-z0-9]{5}_.+", re.I)
+_COLUMN = re.compile(r"(.*?) ?\((\d+)\)")
+_TEST_STUDENT = ("studenttest", "teststudent")
+# In the order that its import demands.
+_IDENTITY = ("Student", "LastName", "FirstName", "ID", "SIS User ID", "SIS Login ID",
+             "Integration ID", "Root Account", "Section")  # fmt: skip
+
+
+def _split(name: str) -> tuple[re.Match[str], re.Match[str]] | None:
+    head = _HEAD.fullmatch(name)
+    tail = _TAIL.fullmatch(head["rest"]) if head else None
+    return (head, tail) if head and tail else None
+
+
+class CanvasDownload(Download):
+    title = "Canvas download"
+
+    @classmethod
+    def fits(cls, entries: Sequence[Entry]) -> bool:
+        # Its zip is flat. In a student's own folder, a file may well be called hw_1_2_final.
+        folders = {"/".join(entry.parts[:-1]) for entry in entries}
+        names = [e.parts[-1] for e in entries if e.parts and not e.name.lower().endswith(LISTS)]
+        fitting = sum(bool(_split(name) or _ANONYMOUS.fullmatch(name)) for name in names)
+        users = {found[0]["user"] for found in map(_split, names) if found}
+        is_flat = folders <= {"", "submissions"} or (len(folders) == 1 and len(users) > 1)
+        return is_flat and fitting > 0 and 2 * fitting >= len(names)
+
+    def owner(self, entry: Entry) -> Person | str:
+        if _ANONYMOUS.fullmatch(entry.parts[-1]):
+            return "anonymous grading hides its student; switch that off and download again"
+        if not (found := _split(entry.parts[-1])):
+            return "its name is not one that Canvas gives"
+        head, tail = found
+        entry.parts, entry.marked_late = (tail[2] or tail[0],), bool(head["late"])
+        entry.attachment = int(tail[1]) if tail[1] else None
+        return Person(name=head["name"], keys={SITE_NUMBER: head["user"]})
+
+
+class CanvasSheet(Sheet):
+    _points_row: Row | None = None
+
+    @classmethod
+    def is_header(cls, row: Row, following: Row) -> bool:
+        headings = set(map(squashed, row.cells))
+        has_grades = any(map(_COLUMN.fullmatch, row.cells))
+        return {"id", "section"} <= headings and (has_grades or "sisloginid" in headings)
+
+    def _people(self) -> Iterator[tuple[Row, Person]]:
+        number, names = self.table.column("ID"), self.table.column("Student", "LastName")
+        # The row of maxima is named in the user's language, and is not always the second.
+        opening = takewhile(lambda row: not row[number], self.table.rows)
+        self._points_row = next((row for row in opening if row[names]), None)
+        for row in [row for row in self.table.rows if row[number]]:
+            person = self._person(row, id=None, **{SITE_NUMBER: number})
+            if squashed(person.name) not in _TEST_STUDENT or "number" in person.keys:
+                yield row, person
+
+    def students(self, roster: Roster) -> list[str | None]:
+        students = super().students(roster)
+        for i, (_, person) in enumerate(self.people):  # a plain folder may be named by Canvas ids
+            known = roster.students.get(number := person.keys[SITE_NUMBER])
+            if students[i] is None and known and known.keys.keys() == {"label"}:
+                students[i] = number
+        return students
+
+    def number_columns(self) -> list[int]:
+        return [i for i, cell in enumerate(self.table.header.cells) if _COLUMN.fullmatch(cell)]
+
+    def grade_column(self, title: str | None) -> int:
+        cells, wanted = self.table.header.cells, squashed(title or self.assignment)
+        columns = {i: found for i, cell in enumerate(cells) if (found := _COLUMN.fullmatch(cell))}
+        fitting = [i for i, f in columns.items() if wanted in map(squashed, (*f.groups(), f[0]))]
+        if not fitting and not title:
+            inside = re.compile(rf"(?<![\w-]){re.escape(self.assignment)}(?![\w-])", re.I)
+            fitting = [i for i, found in columns.items() if inside.search(found[1])]
+        if len(fitting) != 1:
+            choices = "; ".join(cells[i] for i in fitting or columns) or "none"
+            raise CourseError(
+                f"{self.table.name} has {len(fitting) or 'no'} columns for "
+                f"{title or self.assignment}. Name one with --column. There are: {choices}."
+            )
+        return fitting[0]
+
+    def maximum(self, row: Row, column: int) -> tuple[Row, int]:
+        if self._points_row is None:
+            raise CourseError(f"{self.table.name} lacks the row Points Possible. Export it again.")
+        return self._points_row, column
+
+    def why_left(self, row: Row, column: int, receipt: Receipt) -> str:
+        return "excused or not assigned" if row[column].upper() in ("EX", "N/A") else ""
+
+    def upload(self, column: int, filled: Sequence[Row]) -> str:
+        """Canvas would set every other column back to the day on which the sheet was downloaded."""
+        identity = [i for i in map(self.table.column, _IDENTITY) if i is not None]
+        return self.table.text(columns=[*identity, column])
+
+    def feedback_file(
+        self, person: Person, receipt: Receipt, page: bytes
+    ) -> tuple[str, bytes] | str:
+        """Canvas shows the file under the name of the student's own, so it must be of that type."""
+        if not receipt.attachment:
+            return "Canvas has no upload to attach it to"
+        if (content := page_as(receipt.attachment_type, page)) is None:
+            return f"Canvas would show it as the student's {receipt.attachment_type} file"
+        owner = f"{letters_of(person).replace(' ', '').lower()}_{person.keys[SITE_NUMBER]}"
+        name = f"{self.assignment}-feedback{receipt.attachment_type}"
+        return f"{owner}_{receipt.attachment}_{name}", content
+
+    def how_to_upload(self, grades: str, feedback: str) -> list[str]:
+        return [f"Upload {grades} and {feedback} to Canvas."]

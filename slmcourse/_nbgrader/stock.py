@@ -1,0 +1,61 @@
+"""The hidden test as stock nbgrader runs it, inside the student's kernel."""
+
+import os
+import sys
+import warnings
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from slmcourse._assignments.assignment import Assignment
+from slmcourse._assignments.cells import course_code
+from slmcourse._course import Course
+from slmcourse._course.links import link_to
+from slmcourse._examining.examine import stock_record
+from slmcourse._examining.results import task_result
+from slmcourse._judging.judge import Verdict, judge
+from slmcourse._judging.local import LocalAnswers, silence
+from slmcourse._submissions.files import read_submission
+
+_STARTED_IN = Path.cwd().resolve()
+
+
+@cache
+def _state(name: str) -> tuple[Assignment, dict[str, Verdict]]:
+    return Assignment(Course.around(_STARTED_IN), name), {}
+
+
+def points_in_kernel(name: str, task_id: str, namespace: dict[str, Any]) -> float:
+    """A built-in float within range, with nothing on stderr: nbgrader misreads anything else."""
+    filters = list(warnings.filters)
+    with silence():
+        assignment, verdicts = _state(name)
+        library = sorted(m for m in sys.modules if m.startswith("slmlib.") and "._" not in m)
+        earlier: dict[str, Verdict] = {}
+        for task in assignment.tasks:
+            if task == task_id or task not in verdicts:  # an earlier test cell may be missing
+                code = course_code(assignment.cells, before=task)
+                answers = LocalAnswers(namespace, code, library, filters)
+                verdicts[task] = judge(assignment.suite(task), answers, earlier)
+            if task == task_id:
+                break
+            earlier[task] = verdicts[task]
+        result = task_result(assignment, verdicts[task_id])
+        if len(verdicts) == len(assignment.tasks):
+            _leave_record(assignment, verdicts)
+    lines = result.lines()
+    if not verdicts[task_id].is_full:
+        link = link_to(assignment.course, result.see)
+        lines.append(f"See {link.title}: {link.url}")
+    print("\n".join(lines))
+    return verdicts[task_id].points
+
+
+def _leave_record(assignment: Assignment, verdicts: dict[str, Verdict]) -> None:
+    """By it, the next `slm` command knows what these points were given for."""
+    course, student = assignment.course, _STARTED_IN.parent.name
+    path = course.record(student, assignment.id)
+    if path.parent == _STARTED_IN and os.environ.get("NBGRADER_EXECUTION") == "autograde":
+        folder = course.submitted(student, assignment.id)
+        submission = read_submission(folder, course.settings.limits.notebook_mb)
+        stock_record(assignment, submission, verdicts).save(path)

@@ -1,0 +1,1 @@
+"""The facts that are stored about a class: roster, receipts, records and marks."""

@@ -1,0 +1,120 @@
+"""A person's marks, and what they were given for.
+
+A mark in force is always for the present answer and the present maximum. Whatever replaces
+either sets the mark aside in the same transaction, and brings back one that fits again.
+"""
+
+from collections.abc import Mapping
+from datetime import datetime
+
+from pydantic import BaseModel
+
+from slmcourse._files import digest
+from slmcourse._records.record import Record
+
+
+class Mark(BaseModel, frozen=True):
+    """What a person entered for one task or question. It may be nothing."""
+
+    points: float | None = None
+    extra: float = 0
+    comment: str = ""
+
+    @property
+    def has_points(self) -> bool:
+        return self.points is not None or bool(self.extra)
+
+
+class EarlierMark(BaseModel):
+    part: str
+    mark: Mark
+    answer: str  # as in `Basis.answers`
+    maximum: float
+
+    def __str__(self) -> str:
+        points = (
+            "a comment" if self.mark.points is None else f"{self.mark.points:g} of {self.maximum:g}"
+        )
+        return points + (f" and {self.mark.extra:g} extra" if self.mark.extra else "")
+
+
+class Basis(BaseModel):
+    """What the points in the gradebook were worked out from."""
+
+    record: str = ""  # the digest of record.json; empty if stock nbgrader left none
+    submission: str
+    is_read: bool = True
+    tasks: dict[str, str]  # their fingerprints
+    answers: dict[str, str] = {}  # by task or question, a digest of all that a marker judges
+
+    @classmethod
+    def of(cls, record: Record) -> "Basis":
+        """Where the answer's text does not tell all, the whole submission stands for it."""
+        whole, answers = [record.submission_hash], {}
+        for task in record.tasks:
+            passed = [str(group.passed) for group in task.groups]
+            answers[task.id] = digest([task.answer, *(whole if task.points is None else passed)])
+        for question in record.questions:
+            is_clear = question.answer or question.is_blank
+            answers[question.id] = digest(
+                [question.answer, *(question.enclosures if is_clear else whole)]
+            )
+        return cls(
+            record=record.file_digest,
+            submission=record.submission_hash,
+            is_read=record.is_read,
+            tasks={task.id: task.fingerprint for task in record.tasks},
+            answers=answers,
+        )
+
+
+class History(BaseModel):
+    """What the gradebook holds on one student and assignment, beside nbgrader's own rows."""
+
+    folder: str | None = None  # the student in whose folder the work lies, if it is shared
+    collected_at: datetime | None = None
+    deadlines: list[str] = []  # the student's own in the LMS, as written there
+    basis: Basis | None = None
+    earlier: list[EarlierMark] = []
+    is_flagged_by_grader: bool = False  # and not by a person, whose flag must stay
+
+    def rebind(
+        self,
+        marks: Mapping[str, Mark],
+        basis: Basis | None,
+        maxima: Mapping[str, float],
+        new_maxima: Mapping[str, float],
+    ) -> dict[str, Mark]:
+        """The marks in force once the work has this basis, and the parts these maxima."""
+        old, new = (b.answers if b else {} for b in (self.basis, basis))
+        was_for, is_for = (b and (b.submission, b.is_read) for b in (self.basis, basis))
+        self.basis, in_force = basis, {}
+        for part, mark in marks.items():
+            was, now = old.get(part, ""), new.get(part, "")
+            if was_for == is_for:  # the same files, whatever the grader now finds in them
+                for entry in self.earlier_for(part, was):
+                    entry.answer = now
+                was = now
+            in_force[part] = self._move(part, mark, (was, maxima[part]), (now, new_maxima[part]))
+        return in_force
+
+    def _move(self, part: str, mark: Mark, was: tuple[str, float], now: tuple[str, float]) -> Mark:
+        if was == now:
+            return mark
+        kept = Mark(comment=mark.comment) if was[0] == now[0] else Mark()
+        if mark != kept:
+            self.earlier.append(EarlierMark(part=part, mark=mark, answer=was[0], maximum=was[1]))
+        for entry in reversed(self.earlier_for(part, now[0])):
+            if entry.maximum == now[1]:
+                self.earlier.remove(entry)
+                return entry.mark.model_copy(update={"comment": kept.comment or entry.mark.comment})
+        return kept
+
+    def earlier_for(self, part: str, answer: str) -> list[EarlierMark]:
+        return [entry for entry in self.earlier if (entry.part, entry.answer) == (part, answer)]
+
+    def offer(self, part: str) -> tuple[EarlierMark, bool] | None:
+        """The mark to show to the marker, and whether it was for the present answer."""
+        same = self.earlier_for(part, self.basis.answers.get(part, "") if self.basis else "")
+        entries = same or [entry for entry in self.earlier if entry.part == part]
+        return (entries[-1], bool(same)) if entries else None

@@ -1,0 +1,137 @@
+"""`slm audit`: measure the grading on named mistakes, correct solutions and trivial answers."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from slmcourse._assignments.assignment import Assignment
+from slmcourse._assignments.cells import cell_name, course_code
+from slmcourse._assignments.notebook import visible_checks
+from slmcourse._assignments.suites import Suite, build_suite, trivial_answers
+from slmcourse._assignments.variants import mistake_sources, other_solutions
+from slmcourse._course import Course
+from slmcourse._course.links import IN_MASTER, link_to
+from slmcourse._judging.judge import Verdict, assess, judge
+from slmcourse._judging.local import LocalAnswers, run_sources, silence
+from slmcourse._kit import examine, pack, unpack
+
+CAUGHT, DIAGNOSED = "mistakes caught", "mistakes diagnosed"
+PASSED, TRIVIAL = "correct solutions passed", "trivial answers refused"
+MEASURES = (CAUGHT, DIAGNOSED, PASSED, TRIVIAL)
+
+
+@dataclass
+class Tally:
+    good: Counter[str] = field(default_factory=Counter)
+    total: Counter[str] = field(default_factory=Counter)
+    problems: list[str] = field(default_factory=list)
+
+    def count(self, measure: str, is_good: bool, problem: str) -> None:
+        self.total[measure] += 1
+        self.good[measure] += is_good
+        if not is_good:
+            self.problems.append(problem)
+
+    def add(self, other: "Tally") -> None:
+        self.good.update(other.good)
+        self.total.update(other.total)
+        self.problems += other.problems
+
+
+def audit(
+    root: Path, assignment: str, seeds: Sequence[tuple[str, str]], *, once: bool
+) -> dict[str, Tally]:
+    """A tally per task, over (label, seed) pairs. `once` adds the checks that no seed affects."""
+    course = Course(root)
+    definition = Assignment(course, assignment)
+    tasks, cells = definition.tasks, definition.cells
+    others = other_solutions(course, assignment, tasks)
+    tallies: dict[str, Tally] = defaultdict(Tally)
+    checks: dict[str, Any] = {}
+    with run_sources(course_code(cells), course.master(assignment)) as namespace:
+        for task in tasks.values():
+            master = next(cell["source"] for cell in cells if cell_name(cell) == task.id)
+            bench = _Bench(namespace, {"the master": master} | others[task.id], tallies[task.id])
+            for label, seed in seeds:
+                suite = build_suite(task, course.tasks_file(assignment), seed)
+                bench.try_hidden(suite, label)
+            if once:
+                checks |= unpack(pack({task.id: visible_checks(course, suite)}))
+                bench.try_visible(suite, checks)
+                bench.try_alone(suite, list(checks)[:-1], course_code(cells, before=task.id))
+                places = {task.see, *(mistake.see for mistake in task.mistakes)}
+                tallies[task.id].problems += _dead_links(course, places)
+    if once:
+        places = {place for cell in cells for place in IN_MASTER.findall(cell["source"])}
+        tallies[next(iter(tasks))].problems += _dead_links(course, places)
+    return dict(tallies)
+
+
+def _dead_links(course: Course, places: set[str]) -> list[str]:
+    return [f"the book has no {p}" for p in sorted(places) if not link_to(course, p).exists]
+
+
+@dataclass
+class _Bench:
+    """Tries one task's variants as a student's answers, in the master's namespace."""
+
+    namespace: dict[str, Any]
+    solutions: dict[str, str]
+    tally: Tally
+
+    @contextmanager
+    def _with(self, source: str) -> Iterator[dict[str, Any]]:
+        before = dict(self.namespace)
+        try:
+            with silence():
+                exec(compile(source, "<variant>", "exec"), self.namespace)
+                yield self.namespace
+        finally:
+            self.namespace.clear()
+            self.namespace.update(before)
+
+    def _verdict(self, suite: Suite, source: str) -> Verdict:
+        with self._with(source) as namespace:
+            return judge(suite, LocalAnswers(namespace, []), {})
+
+    def try_hidden(self, suite: Suite, seed: str) -> None:
+        count = self.tally.count
+        for name, source in self.solutions.items():
+            verdict = self._verdict(suite, source)
+            count(PASSED, verdict.is_full, f"{seed}: the solution {name} {verdict.summary()}")
+        for name, source in mistake_sources(suite.task).items():
+            verdict = self._verdict(suite, source)
+            count(CAUGHT, not verdict.is_full, f"{seed}: the mistake {name} earns full marks")
+            problem = (
+                f"{seed}: the mistake {name} is taken for {verdict.mistake} and {verdict.summary()}"
+            )
+            count(DIAGNOSED, verdict.mistake == name, problem)
+        for label, outcomes in trivial_answers(suite).items():
+            points = assess(suite, outcomes).points
+            count(TRIVIAL, points == 0, f"{seed}: returning {label} earns {points} points")
+
+    def try_visible(self, suite: Suite, checks: dict[str, Any]) -> None:
+        """The student's own checks must pass every correct solution, and name every mistake."""
+        variants = [(name, source, None) for name, source in self.solutions.items()]
+        mistakes = [(name, source, name) for name, source in mistake_sources(suite.task).items()]
+        for name, source, mistake in (*variants, *mistakes):
+            with self._with(source) as namespace:
+                report = examine(suite.task.id, checks, namespace)
+            if (report.passed, report.mistake) != (mistake is None, mistake):
+                said = " ".join([report.headline, *report.details])
+                self.tally.problems.append(f"the visible checks misjudge {name}: {said}")
+
+    def try_alone(self, suite: Suite, earlier: list[str], code: list[str]) -> None:
+        """A correct solution keeps its points when no earlier task was attempted."""
+        stubs = "\n".join(f"def {name}(*a, **k): raise NotImplementedError" for name in earlier)
+        failed = dict.fromkeys(earlier, Verdict(suite.task, (False,)))
+        for name, source in self.solutions.items():
+            with self._with(f"{stubs}\n{source}") as namespace:
+                verdict = judge(suite, LocalAnswers(namespace, code), failed)
+            if not verdict.is_full:
+                self.tally.problems.append(
+                    f"without the earlier answers, {name} {verdict.summary()}"
+                )

@@ -1,0 +1,151 @@
+"""`slm grade`: grade a class in parallel, with one writer for the results."""
+
+import sys
+import warnings
+from collections.abc import Collection, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import islice
+
+from rich.console import Console
+from rich.progress import track
+
+from slmcourse._assignments.assignment import Assignment
+from slmcourse._course.folder import is_student_id
+from slmcourse._errors import CourseError
+from slmcourse._examining.examine import Examined, examine, for_review, this_grader
+from slmcourse._grades.grade import Grade
+from slmcourse._nbgrader import database
+from slmcourse._nbgrader.autograded import write_autograded
+from slmcourse._nbgrader.gradebook import Page
+from slmcourse._records.times import UnknownTime
+from slmcourse._sandbox.workers import Workers
+from slmcourse._submissions.files import read_submission
+from slmcourse._workflows.grades import read_grades
+from slmcourse._workflows.release import release_if_changed
+
+Move = tuple[str, float | None, float | None]  # a task, and its points before and after
+
+
+@dataclass
+class Run:
+    graded: int
+    unchanged: int
+    moved: dict[str, list[Move]] = field(default_factory=dict)
+
+
+def grade_class(
+    assignment: Assignment,
+    *,
+    jobs: int,
+    students: Collection[str] = (),
+    force: bool = False,
+    require_sandbox: bool = False,
+) -> Run:
+    """Hold the class data."""
+    # Warnings come from parsing students' code, and from their callbacks.
+    with warnings.catch_warnings(action="ignore"), Workers(assignment) as workers:
+        _check_chosen(assignment, students)
+        release_if_changed(assignment)  # while the workers' server loads
+        everyone = read_grades(assignment).by_student
+        holders = {everyone[student].facts.folder for student in students or everyone}
+        chosen = [everyone[holder] for holder in sorted(holders) if is_student_id(holder)]
+        chosen = [grade for grade in chosen if grade.facts.submission]
+        due = [g for g in chosen if force or g.need == "grading" or not _is_by_us(assignment, g)]
+        run = Run(len(due), len(chosen) - len(due))
+        if due:
+            _report_confinement(workers, require_sandbox)
+        console = Console(stderr=True)
+        for grade, examined in track(
+            _examine_all(assignment, due, workers, jobs, force=force),
+            description=f"Grading {assignment.id}",
+            total=len(due),
+            console=console,
+            disable=not (due and console.is_terminal),
+        ):
+            _store(assignment, grade, examined)
+            before = grade.facts.points
+            moves = [
+                (t.id, before[t.id], t.points) for t in examined.record.tasks if t.id in before
+            ]
+            run.moved[grade.student] = [move for move in moves if move[1] != move[2]]
+    return run
+
+
+def _report_confinement(workers: Workers, is_required: bool) -> None:
+    if missing := workers.unconfined():
+        fact = f"This system cannot confine {', nor '.join(missing)}."
+        if is_required:
+            raise CourseError(f"{fact} Nothing was graded, because of --require-sandbox.")
+        print(f"Not confined: {fact} Grading goes on; see docs/grading.md.", file=sys.stderr)
+
+
+def _check_chosen(assignment: Assignment, students: Collection[str]) -> None:
+    everyone = assignment.course.students_who_submitted(assignment.id)
+    if unknown := sorted(set(students) - set(everyone)):
+        raise CourseError(f"There is no folder submitted/{unknown[0]}/{assignment.id}.")
+    if not everyone:
+        raise CourseError(
+            f"Nobody has handed in {assignment.id}: no folder submitted/STUDENT/{assignment.id} "
+            "exists. `slm collect` makes them."
+        )
+
+
+def _is_by_us(assignment: Assignment, grade: Grade) -> bool:
+    """Work by stock nbgrader or by other software is graded again, although its grade stands."""
+    record, notebook = (
+        grade.facts.record,
+        assignment.course.autograded(grade.student, assignment.id),
+    )
+    return record is not None and record.grader == this_grader(assignment) and notebook.is_file()
+
+
+def _examine_all(
+    assignment: Assignment, due: Sequence[Grade], workers: Workers, jobs: int, *, force: bool
+) -> Iterator[tuple[Grade, Examined]]:
+    """Results as they finish. Few are pending at a time, so memory does not grow with the class."""
+    waiting = iter(due)
+    pending: dict[Future[Examined], Grade] = {}
+    executor = ThreadPoolExecutor(jobs)
+    try:
+        while True:
+            for grade in islice(waiting, 2 * jobs - len(pending)):
+                is_afresh = force or not _is_by_us(assignment, grade)
+                pending[executor.submit(_examine, assignment, grade, workers, is_afresh)] = grade
+            if not pending:
+                return
+            for future in wait(pending, return_when=FIRST_COMPLETED).done:
+                yield pending.pop(future), future.result()
+    finally:
+        executor.shutdown(wait=False, cancel_futures=True)
+
+
+def _examine(assignment: Assignment, grade: Grade, workers: Workers, is_afresh: bool) -> Examined:
+    course = assignment.course
+    folder = course.submitted(grade.student, assignment.id)
+    submission = read_submission(folder, course.settings.limits.notebook_mb)
+    is_same = (
+        not is_afresh and grade.need == "grading" and submission.hash == grade.facts.submission
+    )
+    try:
+        return examine(
+            assignment, submission, workers, grade.facts.record if is_same else None, grade.outdated
+        )
+    except Exception as error:  # whatever it was, the rest of the class is still graded
+        print(f"The grader failed on {grade.student!r}: {error!r}", file=sys.stderr)
+        cause = type(error).__name__
+        if isinstance(error, OSError):
+            cause += f" ({error.strerror}) in its temporary folder"
+        return for_review(assignment, submission, f"The grader failed on it with {cause}.")
+
+
+def _store(assignment: Assignment, grade: Grade, examined: Examined) -> None:
+    """The commit comes last. Until then the record differs from the gradebook's, and is redone."""
+    course, student, handed_in = assignment.course, grade.student, None
+    with suppress(UnknownTime):
+        handed_in = grade.facts.receipt.handed_in_at(course.settings.late.timezone)
+    with database.transaction(course) as db:
+        examined.record.save(course.record(student, assignment.id))
+        row = Page(db, assignment.id).save(student, examined.record, handed_in)
+        write_autograded(assignment, student, row.history, examined)

@@ -1,0 +1,125 @@
+"""`slm release`: from a master to the student's notebook, the hand-out and the gradebook."""
+
+import json
+import secrets
+import sys
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from slmcourse._assignments import fingerprints
+from slmcourse._assignments.assignment import Assignment, files_handed_out
+from slmcourse._assignments.cells import cell_name, course_code, solutions_in, squeezed
+from slmcourse._assignments.definition import task_error
+from slmcourse._assignments.handout import handout
+from slmcourse._assignments.notebook import source_notebook
+from slmcourse._course import Course
+from slmcourse._errors import CourseError
+from slmcourse._files import digest, notebook_text, read_notebook, write_atomically
+from slmcourse._judging.judge import judge
+from slmcourse._judging.local import LocalAnswers, run_sources
+from slmcourse._nbgrader import database
+from slmcourse._nbgrader.autograded import write_autograded
+from slmcourse._nbgrader.gradebook import Page
+from slmcourse._nbgrader.notebooks import generate
+
+
+def release(assignment: Assignment) -> None:
+    """Check everything first, so that a refusal changes no file. Hold the class data."""
+    course, name = assignment.course, assignment.id
+    draw_seed(course)
+    source = source_notebook(assignment)
+    _check_master_answers(assignment)
+    stages = assignment.cached(
+        "released.cells", [json.dumps(source["cells"])], lambda: generate(source, name)
+    )
+    registered, released = (source | {"cells": cells} for cells in stages)
+    if not database.exists(course):
+        database.create(course)
+    with database.transaction(course) as db:
+        page = Page(db, name)
+        _check_cells_unchanged(name, page.graded_cells(), source)
+        page.register(registered, assignment.parts)
+        rows = page.rows()
+    for student, row in rows.items():
+        write_autograded(assignment, student, row.history)
+    _remember_text(assignment, released)
+    for file, content in assignment.files.items():
+        write_atomically(course.released_notebook(name).parent / file, content)
+    write_atomically(course.released_notebook(name), notebook_text(released))
+    write_atomically(course.handout(name), handout(course, name))
+    write_atomically(course.source_notebook(name), notebook_text(source))
+    for cached in ("released", "earlier_text"):
+        vars(assignment).pop(cached, None)
+
+
+def draw_seed(course: Course) -> None:
+    """Opening the class data has shown that no grade rests on a seed that is missing."""
+    if not course.seed:
+        write_atomically(course.seed_file, secrets.token_hex(16) + "\n")
+
+
+def release_if_changed(assignment: Assignment) -> None:
+    course, stamp = assignment.course, assignment.text_fingerprint
+    paths = (course.source_notebook(assignment.id), course.released_notebook(assignment.id))
+    is_current = all(_stamp_of(path) == stamp for path in paths)
+    if not (course.seed and is_current and registered_points(assignment) == assignment.parts):
+        release(assignment)
+        print(f"Released {assignment.id} first: it was new or had changed.", file=sys.stderr)
+
+
+def registered_points(assignment: Assignment) -> Mapping[str, float]:
+    if not database.exists(assignment.course):
+        return {}
+    with database.reading(assignment.course) as db:
+        return Page(db, assignment.id).maxima
+
+
+def is_handout_stale(course: Course, name: str) -> bool:
+    stamp = fingerprints.of_text(course, name, files_handed_out(course, name))
+    return _stamp_of(course.released_notebook(name)) != stamp
+
+
+def _stamp_of(notebook: Path) -> str | None:
+    with suppress(FileNotFoundError, ValueError, KeyError):
+        return json.loads(notebook.read_bytes())["metadata"]["slm"]["stamp"]
+    return None
+
+
+def _check_master_answers(assignment: Assignment) -> None:
+    path, code = assignment.course.master(assignment.id), course_code(assignment.cells)
+
+    def check(task: str) -> bool:
+        with run_sources(code, path) as namespace:
+            verdict = judge(assignment.suite(task), LocalAnswers(namespace, []), {})
+        if not verdict.is_full:
+            problem = f"the master's answer does not earn full marks ({verdict.summary()})"
+            raise task_error(path, task, problem)
+        return True
+
+    for task, fingerprint in assignment.task_fingerprints.items():
+        assignment.cached(f"{task}.checked", [fingerprint, *code], partial(check, task))
+
+
+def _check_cells_unchanged(name: str, graded: set[str], source: dict[str, Any]) -> None:
+    cells = set(map(cell_name, source["cells"])) - {""}
+    if graded and graded != cells:
+        raise CourseError(
+            f"{name} has graded work, so its tasks, questions and set-up cells cannot be "
+            f"added, removed or renamed ({', '.join(sorted(graded ^ cells))}). Cases, points and "
+            "text may change. Nothing was touched."
+        )
+
+
+def _remember_text(assignment: Assignment, released: dict[str, Any]) -> None:
+    """So that the words of a hand-out that is replaced are never taken for a student's."""
+    course, cells = assignment.course, list(released["cells"])
+    for place in (course.released_notebook, course.source_notebook):
+        with suppress(FileNotFoundError, ValueError):
+            old = read_notebook(place(assignment.id))["cells"]
+            cells += [cell for cell in old if not solutions_in(cell)]
+    text = {digest([squeezed(cell["source"])]) for cell in cells if cell["cell_type"] != "code"}
+    lines = sorted(text | assignment.earlier_text)
+    write_atomically(course.earlier_text(assignment.id), "\n".join(lines))
