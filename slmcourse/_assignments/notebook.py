@@ -2,6 +2,7 @@
 
 import copy
 import re
+import sys
 import textwrap
 from collections import Counter
 from collections.abc import Callable
@@ -109,6 +110,13 @@ def _write_points(cells: list[Cell], assignment: Assignment) -> None:
         if points and (found := list(_POINTS.finditer(cell["source"]))):
             last, text = found[-1], cell["source"]
             words = f"{last[1] or ''}{points:g} point{'s' * (points != 1)}"
+            if last[1] and last[0] != words:
+                print(
+                    f"{assignment.id}: “{last[0].lstrip('# ')})” was typed by hand, and now reads "
+                    f"{points:g}. If the text states totals, write {{{{task points}}}} and "
+                    "{{written points}} there.",
+                    file=sys.stderr,
+                )
             cell["source"], points = text[: last.start()] + words + text[last.end() :], None
         if "{{points}}" in cell["source"]:
             raise CourseError(

@@ -2,6 +2,7 @@ import contextlib
 import csv
 import io
 import shutil
+import sqlite3
 from dataclasses import dataclass
 
 import pytest
@@ -56,6 +57,12 @@ def course(released_course, tmp_path, monkeypatch):
     return Course(root)
 
 
+def edit_file(path, old, new):
+    text = path.read_text("utf-8")
+    assert old in text
+    path.write_text(text.replace(old, new, 1), "utf-8")
+
+
 class Classroom:
     """A simulated class in a course folder."""
 
@@ -66,8 +73,35 @@ class Classroom:
         self.answers = self.assignment.master_answers
         self.full = {name: task.points for name, task in self.assignment.tasks.items()}
 
-    def notebook(self, **changed_answers):
-        return notebook_with(self.assignment, self.answers | changed_answers, "Simulated words.")
+    def notebook(self, written="Simulated words.", **changed_answers):
+        return notebook_with(self.assignment, self.answers | changed_answers, written)
+
+    def edit_master(self, old, new):
+        edit_file(self.course.master(self.id), old, new)
+
+    def edit_tasks(self, old, new):
+        edit_file(self.course.tasks_file(self.id), old, new)
+
+    def sql(self, query, *parameters):
+        with contextlib.closing(sqlite3.connect(self.course.gradebook, timeout=30)) as db, db:
+            return db.execute(query, parameters).fetchall()
+
+    def mark(self, student, part, points, comment=None):
+        """Write what formgrader writes."""
+        where = """WHERE cell_id IN (SELECT id FROM base_cell WHERE name = ?) AND notebook_id IN (
+            SELECT work.id FROM submitted_notebook work JOIN submitted_assignment s
+            ON s.id = work.assignment_id WHERE student_id = ?) RETURNING id"""
+        cell = f"test_{part}" if part in self.full else part
+        assert self.sql(f"UPDATE grade SET manual_score = ? {where}", points, cell, student)
+        if comment:
+            self.sql(f"UPDATE comment SET manual_comment = ? {where}", comment, part, student)
+
+    def standing(self, student):
+        row = self.export()[student]
+        return row["status"], row["score"]
+
+    def for_markers(self, student):
+        return self.course.autograded(student, self.id).read_text("utf-8")
 
     def hand_in(self, student, notebook=None, **changed_answers):
         hand_in(self.assignment, student, notebook or self.notebook(**changed_answers))
@@ -115,3 +149,63 @@ def new_classroom(released_course, tmp_path_factory):
         return Classroom(root, assignment)
 
     return make
+
+
+SMALL = "10-small"
+SECOND_TASK = """
+
+def pairs(rng):
+    for size in (3, 6):
+        yield {"a": rng.normal(size=size)}
+
+
+@task(points=3, see="notation", visible=[{"a": np.array([1.0, -2.0])}], hidden=[Group("pairs", pairs)])
+def doubled(a):
+    return 2 * a
+"""
+SECOND_CELLS = """# %% [markdown]
+# ## Task 2 ({{points}})
+
+# %% nbgrader={"grade_id": "doubled", "solution": true}
+def doubled(a):
+    ### BEGIN SOLUTION
+    return a + a
+    ### END SOLUTION
+
+
+# %% nbgrader={"grade_id": "test_doubled", "grade": true}
+check("doubled")
+
+# %% [markdown]
+# ## Written"""
+
+
+@pytest.fixture(scope="session")
+def small_course(released_course, tmp_path_factory):
+    """A quick lab: mean_hinge for 2 points, doubled for 3, and the question why_a_loss for 2."""
+    root = shutil.copytree(released_course, tmp_path_factory.mktemp("small") / "course")
+    for folder in ("book", "docs", "tests"):
+        shutil.rmtree(root / folder)
+    with contextlib.chdir(root):
+        assert run_slm("new", SMALL).code == 0
+        course = Course(root)
+        with course.tasks_file(SMALL).open("a") as file:
+            file.write(SECOND_TASK)
+        edit_file(course.master(SMALL), "# %% [markdown]\n# ## Written", SECOND_CELLS)
+        result = run_slm("release", SMALL)
+    assert result.code == 0, result.err
+    return root
+
+
+@pytest.fixture(scope="session")
+def new_small(small_course, tmp_path_factory):
+    return lambda: Classroom(
+        shutil.copytree(small_course, tmp_path_factory.mktemp("s") / "c"), SMALL
+    )
+
+
+@pytest.fixture
+def small(new_small, monkeypatch):
+    room = new_small()
+    monkeypatch.chdir(room.root)
+    return room

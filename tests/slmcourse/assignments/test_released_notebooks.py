@@ -14,6 +14,7 @@ from slmcourse._assignments.cells import CHECKS_CELL, cell_name
 from slmcourse._assignments.variants import mistake_sources, other_solutions
 from slmcourse._course import Course
 from slmcourse._files import read_notebook
+from slmcourse._workflows.release import is_handout_stale
 from slmcourse._workflows.simulation import notebook_with
 from slmkit._checks import unpack
 from slmkit._compare import miss
@@ -75,6 +76,7 @@ def split(notebook):
 def test_the_committed_notebook_is_not_stale(room):
     cells, checks = split(read_notebook(REPOSITORY.released_notebook(room.id)))
     fresh_cells, fresh_checks = split(room.assignment.released)
+    assert not is_handout_stale(REPOSITORY, room.id), f"run `slm release {room.id}`"
     assert cells == fresh_cells, f"run `slm release {room.id}`"
     for name, task in room.assignment.tasks.items():  # a solver's last digits vary by machine
         assert miss(checks[name], fresh_checks[name], task.rtol, task.atol) <= 1, name

@@ -72,6 +72,43 @@ def test_autograde_feedback_and_export_agree_with_slm(room):
     assert "Rubric" not in page
 
 
+def test_formgraders_autograde_button_keeps_marks_bound_and_outputs_agreed(small):
+    with (small.course.kit / "__init__.py").open("a") as file:
+        file.write("\nLARGE = 1000\n")
+    as_errors = """import warnings, slmkit
+warnings.filterwarnings("error")
+def doubled(a):
+    try:
+        np.exp(a + slmkit.LARGE)
+    except RuntimeWarning:
+        return 2 * a"""
+    for student in ("same", "rewritten"):
+        small.hand_in(student, doubled=as_errors)
+    small.grade()
+    for student in ("same", "rewritten"):
+        small.mark(student, "why_a_loss", 1)
+    small.hand_in("rewritten", small.notebook("Other words."))
+    nbgrader(small, "autograde", small.id, "--force")
+    small.mark("same", "why_a_loss", 2)
+    assert small.standing("same") == ("graded", "7") and "7 / 7" in small.feedback("same")
+    assert small.standing("rewritten") == ("awaiting_marks", "5")
+    assert "no longer counts: 1 of 2" in small.for_markers("rewritten")
+    small.edit_tasks("(3, 6)", "(3, 7)")
+    assert small.standing("same") == ("needs_review", "")
+
+
+def test_release_stores_the_cells_that_nbgrader_would(small):
+    queries = [
+        "SELECT name, cell_type, locked, source, checksum FROM source_cell",
+        "SELECT name, type, max_score FROM base_cell LEFT JOIN grade_cells USING (id)",
+        "SELECT name FROM solution_cells JOIN base_cell USING (id)",
+        "SELECT name FROM notebook",
+    ]
+    ours = [sorted(small.sql(query), key=str) for query in queries]
+    nbgrader(small, "generate_assignment", small.id, "--force")
+    assert [sorted(small.sql(query), key=str) for query in queries] == ours
+
+
 def test_an_allowance_of_calls_is_the_same_for_both_graders(new_classroom):
     room = new_classroom(assignment="03-optimisation")
     search = """def exact_step(f, w, d, longest):

@@ -8,7 +8,6 @@ import time
 
 import psutil
 import pytest
-from nbgrader.api import Gradebook
 
 from slmcourse._assignments.variants import mistake_sources
 from slmcourse._sandbox.workers import Worker
@@ -24,15 +23,6 @@ def mistaken(room):
             HALF_PENALTY
         ]
     }
-
-
-def mark(room, student, cell, score, comment=None):
-    with Gradebook(f"sqlite:///{room.course.gradebook}") as book:
-        book.find_grade(cell, room.id, room.id, student).manual_score = score
-        if comment:
-            answer = cell.removeprefix("test_")
-            book.find_comment(answer, room.id, room.id, student).manual_comment = comment
-        book.db.commit()
 
 
 def simulate(room, size):
@@ -116,9 +106,9 @@ def test_a_changed_task_moves_points_and_keeps_marks_and_comments(classroom):
     classroom.hand_in("right")
     classroom.hand_in("wrong", logistic_gradient="def logistic_gradient(*args): pass")
     classroom.grade()
-    mark(classroom, "right", "step_size", 1.5, "Say <b>why</b>.")
-    mark(classroom, "right", "students_and_risk", 4)
-    mark(classroom, "right", "test_sigmoid", 1, "Overflow warnings.")
+    classroom.mark("right", "step_size", 1.5, "Say <b>why</b>.")
+    classroom.mark("right", "students_and_risk", 4)
+    classroom.mark("right", "sigmoid", 1, "Overflow warnings.")
     tasks = classroom.course.tasks_file(classroom.id)
     tasks.write_text(tasks.read_text("utf-8").replace("points=4", "points=6", 1), "utf-8")
     summary = classroom.grade().out
@@ -149,8 +139,8 @@ def test_old_points_do_not_survive_a_broken_resubmission_but_marks_can_settle_it
     classroom.hand_in("s", "{")
     classroom.grade()
     assert classroom.export()["s"]["status"] == "needs_review"
-    for cell in [*(f"test_{task}" for task in classroom.full), *classroom.assignment.questions]:
-        mark(classroom, "s", cell, 1)
+    for part in classroom.assignment.parts:
+        classroom.mark("s", part, 1)
     row = classroom.export()["s"]
     assert (row["status"], row["auto_score"], row["score"]) == ("graded", "0", "9")
 

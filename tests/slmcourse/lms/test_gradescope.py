@@ -11,6 +11,7 @@ from contextlib import suppress
 import psutil
 import pytest
 
+from slmcourse._course import Course
 from slmcourse._files import notebook_text
 
 ID = "02-logistic"
@@ -90,6 +91,11 @@ def test_it_grades_within_768_mb_and_shows_no_hidden_case(container):
     hidden = {str(w) for case in suite.hidden.cases for w in case["w"]}
     telling = [number for number in hidden if len(number) > 10]
     assert telling and not any(number in json.dumps(results) for number in telling)
+
+
+def test_both_runs_of_a_submission_fit_half_a_core_for_ten_minutes(container):
+    limits = Course(container[1] / "source" / "course").settings.limits
+    assert 2 * (limits.submission_seconds + limits.task_seconds) < 0.5 * 600 - 60
 
 
 def test_a_damaged_file_is_not_passed_off_as_a_zero(container):
