@@ -8,18 +8,51 @@ import sys
 from pathlib import Path
 
 import slmkit
-from slmkit._calling import TooManyCalls, call, failure_from, fix_randomness
+from slmkit._calling import Observation, TooManyCalls, call, failure_from, fix_randomness, observe
 from slmkit._checks import examine, pack, passed_in, unpack, unpack_mistakes
-from slmkit._compare import Failure, WrongForm, conform, diagnose, miss
+from slmkit._compare import Failure, WrongForm, conform, count_parts, diagnose, miss, misses
+from slmkit._hints import Tried, best_example, hints, size
 from slmkit._plain import Formula, Opaque, decode, decode_formula, encode, encode_formula
-from slmkit._remarks import remark
+from slmkit._remarks import changes_its_argument, pasteable, remark
 from slmkit._rules import EXEMPT, watching
 
 __all__ = [
-    "EXEMPT", "INSTALLED_KIT", "SHARED_MODULES", "Failure", "Formula", "Opaque", "TooManyCalls",
-    "WrongForm", "call", "conform", "decode", "decode_formula", "diagnose", "encode",
-    "encode_formula", "examine", "failure_from", "fix_randomness", "miss", "pack", "passed_in",
-    "remark", "unpack", "unpack_mistakes", "use_kit", "watching",
+    "EXEMPT",
+    "INSTALLED_KIT",
+    "SHARED_MODULES",
+    "Failure",
+    "Formula",
+    "Observation",
+    "Opaque",
+    "TooManyCalls",
+    "Tried",
+    "WrongForm",
+    "best_example",
+    "call",
+    "changes_its_argument",
+    "conform",
+    "count_parts",
+    "decode",
+    "decode_formula",
+    "diagnose",
+    "encode",
+    "encode_formula",
+    "examine",
+    "failure_from",
+    "fix_randomness",
+    "hints",
+    "miss",
+    "misses",
+    "observe",
+    "pack",
+    "passed_in",
+    "pasteable",
+    "remark",
+    "size",
+    "unpack",
+    "unpack_mistakes",
+    "use_kit",
+    "watching",
 ]  # fmt: skip
 
 INSTALLED_KIT = Path(slmkit.__file__).resolve().parent

@@ -51,6 +51,7 @@ class Task:
     ruled_out: Sequence[str]
     mistakes: list[_Mistake] = field(default_factory=list)
     most_calls: int | None = None
+    parts: Sequence[str] = ()
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         return self.reference(*args, **kwargs)
@@ -81,6 +82,7 @@ def task(
     uses: Sequence[str] = (),
     ruled_out: Sequence[str] = (),
     most_calls: int | None = None,
+    parts: Sequence[str] = (),
 ) -> Callable[[Callable[..., Any]], Task]:
     """Make a task of a reference function, which has the name and parameters of the answer.
 
@@ -105,6 +107,9 @@ def task(
         Dotted names of library functions, classes or modules that an answer may not call.
     most_calls
         How often, in one case, an answer may call the functions that it is given as arguments.
+    parts
+        Names for the items of a tuple that the function returns, or else of the certificate's.
+        Each is judged and credited apart. A certificate's items are so only if they are named.
     """
 
     def define(reference: Callable[..., Any]) -> Task:
@@ -121,6 +126,7 @@ def task(
             uses,
             ruled_out,
             most_calls=most_calls,
+            parts=parts,
         )
 
     return define

@@ -4,17 +4,20 @@ import itertools
 import random
 import re
 import subprocess
+import sys
 import traceback
 import warnings
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
 from types import ModuleType
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
 from slmkit import _rules
-from slmkit._compare import Failure
+from slmkit._compare import Failure, miss
 from slmkit._plain import decode, encode
 
 _LONGEST_MESSAGE = 500
@@ -26,21 +29,55 @@ class TooManyCalls(Exception):
     """An answer has called the functions among its arguments more often than its task allows."""
 
 
+@dataclass(frozen=True)
+class Observation:
+    """One call: its result or `Failure`, and what else it did."""
+
+    outcome: Any
+    changed: tuple[int, ...] = ()  # the positions of the arguments that it altered
+    solver: Literal["", "unbounded", "infeasible"] = ""
+    warning: str = ""
+
+
+def observe(
+    namespace: dict[str, Any],
+    name: str,
+    arguments: Sequence[Any],
+    ruled_out: Collection[str],
+    most_calls: int | None = None,
+) -> Observation:
+    """Warnings are noted, unless the student's own filters make errors of them."""
+    copies: list[Any] = []
+    errors = [rule for rule in warnings.filters if rule[0] == "error"]
+    with warnings.catch_warnings(record=True) as caught, _solver_statuses() as statuses:
+        warnings.simplefilter("always")
+        warnings.filters = [*errors, *warnings.filters]
+        outcome = call(namespace, name, arguments, ruled_out, most_calls, copies)
+    pairs = enumerate(zip(arguments, copies, strict=False))
+    changed = tuple(i for i, (before, after) in pairs if _has_changed(before, after))
+    status = statuses[-1].removesuffix("_inaccurate") if statuses else ""
+    solver: Any = status if status in ("unbounded", "infeasible") else ""
+    warning = " ".join(str(caught[0].message).split())[:200] if caught else ""
+    return Observation(outcome, changed, solver, warning)
+
+
 def call(
     namespace: dict[str, Any],
     name: str,
     arguments: Sequence[Any],
     ruled_out: Collection[str],
     most_calls: int | None = None,
+    copies: list[Any] | None = None,
 ) -> Any:
-    """The function's result, or a `Failure`. It gets copies, so it cannot spoil a later case."""
-    function = namespace.get(name)
+    """The function's result, or a `Failure`. It gets `copies`, so it cannot spoil a later case."""
+    function, copies = namespace.get(name), [] if copies is None else copies
     if not callable(function):
         return Failure("undefined", name)
     _rules.called.clear()
     try:
+        copies[:] = _copies(arguments, most_calls)
         try:
-            result = function(*_copies(arguments, most_calls))
+            result = function(*copies)
         except Warning:  # the student's own filter made an error of it, but warnings cost nothing
             with warnings.catch_warnings(action="ignore"):
                 result = function(*_copies(arguments, most_calls))
@@ -49,6 +86,40 @@ def call(
         outcome = failure_from(error, namespace)
     broken = [rule for rule in _rules.called if rule in ruled_out]
     return Failure("ruled_out", broken[0]) if broken else outcome
+
+
+def _has_changed(before: Any, after: Any) -> bool:
+    """A step there and back, which leaves only rounding, is no change."""
+    if isinstance(before, np.ndarray) and np.array_equal(before, after):
+        return False
+    if not isinstance(before, np.ndarray | list | tuple | dict):
+        return False
+    try:
+        old, new = encode(before), encode(after)
+    except RecursionError:
+        return True
+    return old != new and miss(decode(new), decode(old), 1e-12, 1e-14) > 1
+
+
+@contextmanager
+def _solver_statuses() -> Iterator[list[str]]:
+    statuses: list[str] = []
+    problem: Any = getattr(sys.modules.get("cvxpy"), "Problem", None)
+    if problem is None:
+        yield statuses
+        return
+    solve = problem.solve
+
+    def noting(self: Any, *args: Any, **kwargs: Any) -> Any:
+        value = solve(self, *args, **kwargs)
+        statuses.append(str(self.status))
+        return value
+
+    problem.solve = noting
+    try:
+        yield statuses
+    finally:
+        problem.solve = solve
 
 
 def _copies(arguments: Sequence[Any], most_calls: int | None) -> list[Any]:

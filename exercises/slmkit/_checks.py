@@ -5,18 +5,18 @@ import json
 import os
 import re
 import sys
-import warnings
 import zlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import nullcontext, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from io import StringIO
 from typing import Any
 
-from slmkit._calling import call
-from slmkit._compare import Failure, diagnose, miss
+from slmkit._calling import observe
+from slmkit._compare import Failure, count_parts, diagnose, miss, misses
+from slmkit._hints import Tried, best_example, hints
 from slmkit._plain import decode, decode_formula, encode, encode_formula
-from slmkit._remarks import remark
+from slmkit._remarks import changes_its_argument, pasteable, remark
 from slmkit._rules import watching
 
 _FORMAT = 1
@@ -108,35 +108,37 @@ def _report(name: str, namespace: dict[str, Any], *, quiet: bool = True) -> Repo
         advice = f"the tasks are {', '.join(_tasks)}" if _tasks else "run the first code cell"
         return Report(name, False, f"no such check is loaded; {advice}")
     with redirect_stdout(StringIO()) if quiet else nullcontext():
-        return examine(name, _tasks, namespace)
+        return examine(name, _tasks, namespace, with_hints=not quiet)
 
 
-def examine(name: str, tasks: Mapping[str, Mapping[str, Any]], namespace: dict[str, Any]) -> Report:
+def examine(
+    name: str,
+    tasks: Mapping[str, Mapping[str, Any]],
+    namespace: dict[str, Any],
+    *,
+    with_hints: bool = False,
+) -> Report:
     """Run one task's visible cases."""
     task = tasks[name]
-    cases, expected, ruled_out = task["cases"], task["expected"], task["ruled_out"]
-    with (
-        warnings.catch_warnings(record=True) as caught,
-        redirect_stderr(sys.stdout),
-        watching(ruled_out, namespace),
-    ):
-        warnings.simplefilter("always", append=True)  # the student's own filters come first
-        outcomes = [
-            call(namespace, name, list(case.values()), ruled_out, task.get("most_calls"))
-            for case in cases
-        ]
+    cases, expected = task["cases"], task["expected"]
+    tried = _try(name, task, namespace, [("", *pair) for pair in zip(cases, expected, strict=True)])
+    outcomes = [t.seen.outcome for t in tried]
     if blocked := _blocked(name, outcomes):
         return blocked
 
     def distance(_: int, result: Any, due: Any) -> float:
         return miss(result, due, task["rtol"], task["atol"])
 
-    failed = [i for i, outcome in enumerate(outcomes) if distance(i, outcome, expected[i]) > 1]
-    notes = [f"Note: your code warns “{w.message}”. That costs no points." for w in caught[:1]]
+    failed = [i for i, t in enumerate(tried) if t.is_wrong]
+    changed = list(dict.fromkeys([*t.case][i] for t in tried for i in t.seen.changed))
+    notes = [changes_its_argument(changed)] if changed else []
     headline = f"{len(cases) - len(failed)} of {len(cases)} checks passed"
-    if not failed:
+    if not (example := best_example(tried)):
+        warned = [t.seen.warning for t in tried if t.seen.warning]
+        notes += [f"Note: your code warns “{text}”. That costs no points." for text in warned[:1]]
         return Report(name, True, headline, tuple(notes))
-    details = [remark(cases[failed[0]], outcomes[failed[0]], expected[failed[0]])]
+    call = pasteable(name, example.case).replace("\n", "\n  ")
+    details = [remark(example.case, example.seen, example.due), f"To try it: {call}", *notes]
     with redirect_stdout(StringIO()):
         suspects = [used for used in task["uses"] if not examine(used, tasks, namespace).passed]
     mentioned = getattr(getattr(namespace[name], "__code__", None), "co_names", ())
@@ -144,8 +146,39 @@ def examine(name: str, tasks: Mapping[str, Mapping[str, Any]], namespace: dict[s
         details.append(f"It calls {suspects[0]}, which does not pass yet: mend that first.")
         return Report(name, False, headline, tuple(details))
     mistake = diagnose(outcomes, failed, unpack_mistakes(task["mistakes"]), distance)
+    if with_hints and not mistake:
+        details += _hints(name, task, namespace, tried)
+    if example.seen.warning and not mistake:
+        details.append(f"It also warns, perhaps of the cause: “{example.seen.warning}”")
     details.append(task["says"][mistake] if mistake else task["see"])
     return Report(name, False, headline, tuple(details), mistake)
+
+
+def _try(
+    name: str, task: Mapping[str, Any], namespace: dict[str, Any], rows: Sequence[Sequence[Any]]
+) -> list[Tried]:
+    """`rows` hold a kind, a case and its result."""
+    rules, parts = task["ruled_out"], count_parts(task["expected"])
+    with redirect_stderr(sys.stdout), watching(rules, namespace):
+        seen = [
+            observe(namespace, name, [*row[1].values()], rules, task.get("most_calls"))
+            for row in rows
+        ]
+    return [
+        Tried(case, own, due, misses(own.outcome, due, task["rtol"], task["atol"], parts), kind)
+        for (kind, case, due), own in zip(rows, seen, strict=True)
+    ]
+
+
+def _hints(
+    name: str, task: Mapping[str, Any], namespace: dict[str, Any], tried: list[Tried]
+) -> list[str]:
+    """Further inputs, which decide nothing, give the hints more to go on."""
+    with redirect_stdout(StringIO()):
+        more = _try(name, task, namespace, task.get("examples", ()))
+        again = _try(name, task, namespace, [(t.kind, t.case, t.due) for t in tried])
+    outcomes = [t.seen.outcome for t in again]
+    return hints(tried + more, outcomes, task["rtol"], task["atol"], task.get("parts", ()))
 
 
 def _blocked(name: str, outcomes: list[Any]) -> Report | None:

@@ -84,6 +84,22 @@ def miss(result: Any, expected: Any, rtol: float, atol: float) -> float:
     return float(np.max(np.where(same, 0.0, np.where(np.isnan(errors), np.inf, errors)), initial=0))
 
 
+def misses(result: Any, expected: Any, rtol: float, atol: float, parts: int) -> list[float]:
+    """`miss` for each part of a result that has several."""
+    if isinstance(result, np.ndarray) and result.ndim and parts > 1:
+        result = list(result)
+    is_split = all(isinstance(v, tuple | list) and len(v) == parts > 1 for v in (result, expected))
+    if is_split:
+        return [miss(got, due, rtol, atol) for got, due in zip(result, expected, strict=True)]
+    return [miss(result, expected, rtol, atol)] * parts
+
+
+def count_parts(results: Sequence[Any]) -> int:
+    """Results have parts if all are tuples of one small length."""
+    lengths = {len(result) if isinstance(result, tuple) else 1 for result in results}
+    return length if len(lengths) == 1 and 1 < (length := lengths.pop()) <= 5 else 1
+
+
 def diagnose(
     outcomes: Sequence[Any],
     failed: Iterable[int],

@@ -2,7 +2,8 @@
 
 import ast
 import json
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from functools import cached_property
 from typing import Any
@@ -10,11 +11,20 @@ from typing import Any
 from slmcourse._assignments import fingerprints
 from slmcourse._assignments.cells import Cell, Role, cell_name, part_of, role_of, without_markers
 from slmcourse._assignments.definition import load_tasks
+from slmcourse._assignments.examples import (
+    FIRST_DRAWS,
+    FURTHER_DRAWS,
+    Example,
+    draw_examples,
+    solve,
+)
 from slmcourse._assignments.master import check_master, read_master
-from slmcourse._assignments.suites import Suite, build_suite, pack_suite, restore_suite
+from slmcourse._assignments.suites import Suite, blaming, build_suite, pack_suite, restore_suite
 from slmcourse._course import Course
 from slmcourse._errors import CourseError
 from slmcourse._files import digest, files_in, inside, read_notebook, write_atomically
+from slmcourse._kit import decode, encode
+from slmcourse.tasks import Task
 
 
 def files_handed_out(course: Course, assignment: str) -> dict[str, bytes]:
@@ -32,6 +42,8 @@ class Assignment:
         self.files = files_handed_out(course, self.id)
         self.text_fingerprint = fingerprints.of_text(course, self.id, self.files)
         self._suites: dict[str, Suite] = {}
+        self._examples: dict[str, list[Example]] = {}
+        self._solving = threading.Lock()
 
     def cached(self, name: str, inputs: list[str | bytes], make: Callable[[], Any]) -> Any:
         """What `make` returns, kept as JSON for as long as `inputs` and the software stay."""
@@ -71,6 +83,31 @@ class Assignment:
             data = self.cached(task_id, inputs, lambda: pack_suite(build_suite(task, path, seed)))
             self._suites[task_id] = restore_suite(task, path, seed, data)
         return self._suites[task_id]
+
+    def examples(self, task_id: str) -> list[Example]:
+        """Public cases of every kind that the hidden ones have."""
+        return self._solved(f"{task_id}.examples", self.tasks[task_id], FIRST_DRAWS, ())
+
+    def further_examples(self, task_id: str, kinds: Collection[str]) -> list[Example]:
+        """Many more of these kinds, for an error that is rare."""
+        task = self.tasks[task_id]
+        chosen = [(i, group.name) for i, group in enumerate(task.hidden) if group.name in kinds]
+        found = (self._solved(f"{task_id}.{i}", task, FURTHER_DRAWS, [kind]) for i, kind in chosen)
+        return [example for examples in found for example in examples]
+
+    def _solved(self, name: str, task: Task, draws: range, kinds: Collection[str]) -> list[Example]:
+        path = self.course.tasks_file(self.id)
+        with self._solving:
+            if name not in self._examples:
+                with blaming(task, path):
+                    drawn = draw_examples(task, draws, kinds)
+                    inputs = [fingerprints.of_recipe(task, path), *self._other_sources]
+                    results = self.cached(
+                        name, inputs, lambda: encode([solve(task, c) for _, c in drawn])
+                    )
+                rows = zip(drawn, decode(results), strict=True)
+                self._examples[name] = [Example(*row, due) for row, due in rows if due is not None]
+        return self._examples[name]
 
     @cached_property
     def _other_sources(self) -> list[str | bytes]:

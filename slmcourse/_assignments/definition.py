@@ -74,7 +74,7 @@ def _problems(task: Task, earlier: dict[str, Task]) -> Iterator[str]:
         yield f"most_calls must be a positive number, not {task.most_calls!r}"
     if not isinstance(task.see, str) or not task.see:
         yield "see must name a place in the book, as page#heading"
-    for option in ("visible", "hidden", "uses", "ruled_out"):
+    for option in ("visible", "hidden", "uses", "ruled_out", "parts"):
         if not isinstance(getattr(task, option), list | tuple):
             yield f"{option} must be a list"
     if not task.visible:

@@ -46,14 +46,14 @@ def of_task(suite: Suite, path: Path, setting: str) -> str:
     return digest([*exact, *rough])
 
 
-def under_limits(fingerprint: str, course: Course) -> str:
-    """For a task that was stopped, whose points depend on the limits too."""
-    return digest([fingerprint, course.settings.limits.model_dump_json()])
+def under_settings(fingerprint: str, course: Course) -> str:
+    """For an answer that met a limit or changed an argument: the settings decide its points too."""
+    return digest([fingerprint, course.settings.for_the_grader()])
 
 
 def accepted(tasks: Mapping[str, str], course: Course) -> dict[str, tuple[str, str]]:
     """By task, the fingerprints of a result that is up to date."""
-    return {task: (own, under_limits(own, course)) for task, own in tasks.items()}
+    return {task: (own, under_settings(own, course)) for task, own in tasks.items()}
 
 
 def of_recipe(task: Task, path: Path) -> str:
@@ -73,13 +73,14 @@ def _installed_code() -> str:
     folders = [package_folder("slmlib"), package_folder("slmkit")]
     folders += [package_folder("slmcourse") / name for name in _GRADING_CODE]
     sources = [path.read_bytes() for folder in folders for path in sorted(folder.rglob("*.py"))]
+    sources += [path.read_bytes() for path in sorted(package_folder("slmcourse").glob("*.py"))]
     return digest([np.__version__, *sources])
 
 
 def _rules(task: Task) -> list[Any]:
     mistakes = {mistake.function.__name__: mistake.function for mistake in task.mistakes}
     limits = [repr((task.rtol, task.atol)), task.uses, task.ruled_out, task.most_calls]
-    return [*limits, task.certificate, mistakes]
+    return [*limits, len(task.parts), task.certificate, mistakes]
 
 
 class _Describer:

@@ -10,8 +10,8 @@ from typing import Any
 
 from slmcourse._assignments.assignment import Assignment
 from slmcourse._assignments.cells import CHECKS_CELL, Cell, Role, cell_name, part_of, role_of
+from slmcourse._assignments.examples import for_the_notebook
 from slmcourse._assignments.suites import Suite, pack_outcomes
-from slmcourse._course import Course
 from slmcourse._course.links import link_to, with_links
 from slmcourse._errors import CourseError
 from slmcourse._files import digest
@@ -40,9 +40,9 @@ hidden_points("{assignment}", "{task}", globals())
 ### END HIDDEN TESTS"""
 
 
-def visible_checks(course: Course, suite: Suite) -> dict[str, Any]:
+def visible_checks(assignment: Assignment, suite: Suite) -> dict[str, Any]:
     """What `slmkit.check` needs to know of a task."""
-    task = suite.task
+    course, task = assignment.course, suite.task
 
     def only_formulas(function: Callable[..., Any]) -> None:
         if not isinstance(function, Formula):
@@ -63,15 +63,18 @@ def visible_checks(course: Course, suite: Suite) -> dict[str, Any]:
         "uses": list(task.uses),
         "ruled_out": list(task.ruled_out),
     }
+    # `check` has no certificate, without which only the visible cases' results are unique.
+    examples = for_the_notebook(assignment.examples(task.id))
+    checks["examples"] = [] if task.certificate else [(e.kind, e.case, e.due) for e in examples]
+    checks["parts"] = list(task.parts)
     return checks if task.most_calls is None else checks | {"most_calls": task.most_calls}
 
 
 def source_notebook(assignment: Assignment) -> dict[str, Any]:
     """The master with its checks, hidden tests, points, links and pinned cell ids filled in."""
-    course = assignment.course
     cells = copy.deepcopy(assignment.cells)
     _write_points(cells, assignment)
-    checks = {name: visible_checks(course, assignment.suite(name)) for name in assignment.tasks}
+    checks = {name: visible_checks(assignment, assignment.suite(name)) for name in assignment.tasks}
     data = "\n".join(f'    "{line}"' for line in textwrap.wrap(pack(checks), 2000))
     first_code = next(i for i, cell in enumerate(cells) if cell["cell_type"] == "code")
     folded = {"jupyter": {"source_hidden": True}, "cellView": "form"}

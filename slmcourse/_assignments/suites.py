@@ -8,14 +8,25 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from slmcourse._assignments.definition import in_order, task_error
-from slmcourse._kit import Failure, WrongForm, call, conform, decode, encode, miss, unpack_mistakes
-from slmcourse.tasks import Group, Task
+from slmcourse._kit import (
+    Failure,
+    call,
+    conform,
+    count_parts,
+    decode,
+    encode,
+    miss,
+    misses,
+    unpack_mistakes,
+)
+from slmcourse.tasks import Case, Group, Task
 
 CLEAR_MISS = 10  # in multiples of the tolerance
 _MOST_DRAWS = 25
@@ -38,24 +49,47 @@ class Suite:
     groups: list[tuple[Group, range]]
     draw: int  # how many draws the screen refused before this one
 
+    @cached_property
+    def parts(self) -> int:
+        task = self.task
+        return max(len(task.parts), 1) if task.certificate else count_parts(self.hidden.expected)
+
     def distance(self, index: int, result: Any, other: Any) -> float:
         """How far two results on a hidden case are apart, in multiples of the tolerance."""
+        return max(
+            self.misses(self.hidden.cases[index], self.hidden.expected[index], result, other)
+        )
+
+    def misses(self, case: Case, like: Any, result: Any, other: Any) -> list[float]:
+        """The distance part by part, on any case. `like` is the reference's result."""
         task, pair = self.task, (result, other)
         if task.certificate is not None:
-            case, like = self.hidden.cases[index], self.hidden.expected[index]
             try:
                 with np.errstate(all="ignore"):
                     first, second = (task.certificate(conform(r, like), case) for r in pair)
                 pair = decode(encode((first, second)))
-            except WrongForm:
-                pass
-            except Exception:  # a result so wrong, NaN for one, that it has no certificate
-                return 0.0 if miss(*pair, task.rtol, task.atol) <= 1 else math.inf
-        return miss(*pair, task.rtol, task.atol)
+            except Exception:  # a result so wrong, in form or as NaN, that it has no certificate
+                return [0.0 if miss(*pair, task.rtol, task.atol) <= 1 else math.inf] * self.parts
+        return misses(*pair, task.rtol, task.atol, self.parts)
+
+    def right_parts(self, outcomes: Sequence[Any]) -> list[set[int]]:
+        """By hidden case."""
+        rows = zip(self.hidden.cases, self.hidden.expected, outcomes, strict=True)
+        found = (self.misses(case, due, outcome, due) for case, due, outcome in rows)
+        return [{part for part, distance in enumerate(own) if distance <= 1} for own in found]
+
+    @cached_property
+    def free_parts(self) -> list[set[int]]:
+        """By group, the parts that a trivial answer gets right, which earn nothing alone."""
+        trivial = [self.right_parts(outcomes) for outcomes in trivial_answers(self).values()]
+        return [
+            {part for right in trivial for part in set.intersection(*(right[i] for i in indices))}
+            for _, indices in self.groups
+        ]
 
 
 @contextmanager
-def _blaming(task: Task, path: Path) -> Iterator[None]:
+def blaming(task: Task, path: Path) -> Iterator[None]:
     try:
         with warnings.catch_warnings(action="ignore"):
             yield
@@ -66,7 +100,7 @@ def _blaming(task: Task, path: Path) -> Iterator[None]:
 
 def build_suite(task: Task, path: Path, seed: str) -> Suite:
     """The first draw that passes the screen."""
-    with _blaming(task, path):
+    with blaming(task, path):
         return _screened(task, seed)
 
 
@@ -89,7 +123,7 @@ def pack_outcomes(trial: Trial) -> dict[str, Any]:
 
 def restore_suite(task: Task, path: Path, seed: str, data: Any) -> Suite:
     attempt, *packed = decode(data)
-    with _blaming(task, path):
+    with blaming(task, path):
         cases, groups = _draw(task, seed, attempt)
     visible, hidden = (
         Trial(given, trial["expected"], unpack_mistakes(trial["mistakes"]))
@@ -106,15 +140,19 @@ def _visible_cases(task: Task) -> list[dict[str, Any]]:
     return [in_order(task, case) for case in task.visible]
 
 
+def draw_group(task: Task, group: Group, seed: str, attempt: int) -> list[dict[str, Any]]:
+    entropy = hashlib.sha256(f"{seed}/{task.id}/{group.name}/{attempt}".encode()).digest()
+    rng = np.random.default_rng(int.from_bytes(entropy))
+    return [in_order(task, case) for case in group.draw(rng)]
+
+
 def _draw(
     task: Task, seed: str, attempt: int
 ) -> tuple[list[dict[str, Any]], list[tuple[Group, range]]]:
     cases: list[dict[str, Any]] = []
     groups = []
     for group in task.hidden:
-        entropy = hashlib.sha256(f"{seed}/{task.id}/{group.name}/{attempt}".encode()).digest()
-        rng = np.random.default_rng(int.from_bytes(entropy))
-        drawn = [in_order(task, case) for case in group.draw(rng)]
+        drawn = draw_group(task, group, seed, attempt)
         if len(drawn) < 2:
             raise _Unfit(f"the group {group.name!r} must draw two cases or more")
         groups.append((group, range(len(cases), len(cases) + len(drawn))))
@@ -149,7 +187,11 @@ def _screened(task: Task, seed: str) -> Suite:
         suite = Suite(task, visible, _try(task, cases), groups, attempt)
         if task.certificate:  # here its errors are the author's, and must not be swallowed
             for case, result in zip(cases, suite.hidden.expected, strict=True):
-                task.certificate(conform(result, result), case)
+                proof = task.certificate(conform(result, result), case)
+                if task.parts and len(proof) != len(task.parts):
+                    raise _Unfit("parts must name each item of the certificate")
+        elif task.parts and len(task.parts) != suite.parts:
+            raise _Unfit("parts must name each item of the tuple that it returns")
         flaw = next(_flaws(suite), None)
         if flaw is None:
             return suite

@@ -13,7 +13,7 @@ from slmcourse._course import Course
 from slmcourse._workflows.audit import MEASURES, Tally, audit
 
 _SEEDS_PER_JOB = 5
-_PROBLEMS_PER_TASK = 6
+_PROBLEMS_PER_TASK = 10
 
 
 def _job(root: Path, name: str, seeds: list[tuple[str, str]], once: bool) -> dict[str, Tally]:
@@ -37,6 +37,13 @@ def _run_jobs(
     return tallies
 
 
+def _distinct(problems: list[str]) -> list[str]:
+    """Each once, with the first seed on which it arose."""
+    return list({text.partition(": ")[2] or text: text for text in reversed(problems)}.values())[
+        ::-1
+    ]
+
+
 def run(arguments: Namespace) -> int:
     course = Course.around(Path.cwd())
     names = [course.resolve(name) for name in arguments.ids] or course.assignment_ids()
@@ -54,7 +61,7 @@ def run(arguments: Namespace) -> int:
     for (name, task), tally in tallies.items():
         table.add_row(name, task, *(f"{tally.good[m]}/{tally.total[m]}" for m in MEASURES))
         total.add(tally)
-    Console(width=120).print(table)
+    Console(width=140).print(table)
     print(f"\n{len(tallies)} tasks, {len(seeds)} seeds")
     for measure in MEASURES:
         good, count = total.good[measure], total.total[measure]
@@ -63,6 +70,6 @@ def run(arguments: Namespace) -> int:
             + (f" ({1000 * good // count / 10:g}%)" if count else "")
         )
     for (name, task), tally in tallies.items():
-        for problem in tally.problems[:_PROBLEMS_PER_TASK]:
+        for problem in _distinct(tally.problems)[:_PROBLEMS_PER_TASK]:
             print(f"PROBLEM in solutions/{name}, task {task}: {problem}")
     return int(bool(total.problems))

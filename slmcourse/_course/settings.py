@@ -72,11 +72,20 @@ class Late(_Section):
     extensions: dict[str, dict[str, _Deadline]] = {}
 
 
+class Grading(_Section):
+    percent_for_changed_argument: _Number = Field(default=0, ge=0, le=100)
+
+
 class Settings(_Section):
     book: Book = Book()
     limits: Limits = Limits()
+    grading: Grading = Grading()
     collect: Collect = Collect()
     late: Late = Late()
+
+    def for_the_grader(self) -> str:
+        """Those that can move a task's points."""
+        return self.model_dump_json(include={"limits", "grading"})
 
 
 def read_settings(path: Path) -> Settings:

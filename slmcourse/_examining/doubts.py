@@ -100,8 +100,7 @@ class Doubts:
     def _passed_for_the_student(self, verdict: Verdict) -> Iterator[str]:
         """Saved output is the student's own claim, so it never earns points."""
         task, failure = verdict.task.id, verdict.failure
-        holds_here = task in self.found.passed_visible and not verdict.met_a_limit
-        if task in self.rebuilt.claims and not holds_here:
+        if task in self.rebuilt.claims and (verdict.fails_visible or verdict.met_a_limit):
             here = "fails them"
             if failure and failure.kind == "raised":
                 here = f"raises {exception_name(failure)}{self.program.locate(failure)}"

@@ -32,7 +32,7 @@ class Examined:
 
 
 def this_grader(assignment: Assignment) -> str:
-    return digest([assignment.software, assignment.course.settings.limits.model_dump_json()])
+    return digest([assignment.software, assignment.course.settings.for_the_grader()])
 
 
 def examine(
@@ -56,7 +56,7 @@ def examine(
         with closing(Session(assignment, workers, files)) as session:
             found = run_hidden(assignment, program, session, verdicts, outdated)
         with closing(Session(assignment, workers, files)) as session:
-            run_visible(assignment, program, session, found, rebuilt.claims)
+            run_visible(assignment, program, session, found)
         write_up = _WriteUp(assignment, rebuilt, program, found)
         about = Doubts(rebuilt, program, found).about
         doubts = {t: doubt for t in assignment.tasks if t not in found.kept and (doubt := about(t))}
@@ -67,14 +67,22 @@ def examine(
 
 
 def stock_record(
-    assignment: Assignment, submission: Submission, verdicts: dict[str, Verdict]
+    assignment: Assignment,
+    submission: Submission,
+    verdicts: dict[str, Verdict],
+    remarks: Mapping[str, list[Remark]],
 ) -> Record:
     """The record of the verdicts that were reached under stock nbgrader."""
     try:
         rebuilt = choose_notebook(assignment, submission)
     except Unreadable:  # nbgrader goes by the file's name
         rebuilt = blank(assignment)
-    write_up = _WriteUp(assignment, rebuilt, Program(rebuilt), Findings(verdicts))
+    write_up = _WriteUp(
+        assignment,
+        rebuilt,
+        Program(rebuilt),
+        Findings(verdicts, remarks=defaultdict(list, remarks)),
+    )
     return write_up.record(submission, {}, {}).model_copy(update={"grader": STOCK, "repairs": []})
 
 

@@ -1,19 +1,19 @@
-"""The two runs of a submission's code: on hidden cases for points, on visible ones for words.
+"""The two runs of a submission's code: on hidden cases for points, on public ones for words.
 
 An answer could keep a hidden case and quote it in any later message. So the second run has a
 worker and a folder of its own, and is the only source of the free text that students see.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 
 from slmcourse._assignments.assignment import Assignment
-from slmcourse._assignments.suites import Suite
+from slmcourse._judging.explain import explain, is_explained_by_its_cause, known_example
 from slmcourse._judging.judge import Verdict, judge
 from slmcourse._judging.remarks import Remark
-from slmcourse._kit import Failure, miss, remark
+from slmcourse._kit import Failure
 from slmcourse._sandbox.meter import Undecided
 from slmcourse._sandbox.replies import Reply
 from slmcourse._sandbox.session import Session
@@ -29,10 +29,8 @@ class Findings:
     reached: dict[str, set[str]] = field(default_factory=dict)  # by failed task: the names it uses
     replies: dict[Statement, Reply] = field(default_factory=dict)
     judged_at_the_end: set[str] = field(default_factory=set)
-    warned: set[str] = field(default_factory=set)
     interruption: str = ""
     kept: set[str] = field(default_factory=set)  # not judged again
-    passed_visible: set[str] = field(default_factory=set)
     remarks: dict[str, list[Remark]] = field(default_factory=lambda: defaultdict(list))
 
     def failures(self) -> dict[Statement, Failure]:
@@ -54,7 +52,12 @@ def run_hidden(
     found, order = Findings(), list(assignment.tasks)
 
     def bearing(verdict: Verdict | None) -> object:
-        return verdict and (verdict.is_full, verdict.was_stopped, verdict.stand_ins)
+        return verdict and (
+            verdict.is_full,
+            verdict.was_stopped,
+            verdict.stand_ins,
+            bool(verdict.changed),
+        )
 
     def stands(task: str) -> bool:
         is_undisturbed = all(bearing(v) == bearing(old.get(t)) for t, v in found.verdicts.items())
@@ -63,7 +66,12 @@ def run_hidden(
     def verdict_on(task: str) -> Verdict:
         before = order[: order.index(task)]
         earlier = {name: found.verdicts[name] for name in before if name in found.verdicts}
-        verdict = judge(assignment.suite(task), session, earlier)
+        verdict = judge(
+            assignment.suite(task),
+            session,
+            earlier,
+            assignment.course.settings.grading.percent_for_changed_argument,
+        )
         if not verdict.is_full:
             found.reached[task] = found.reached.get(task, set()) | session.reached(task)
         return verdict
@@ -89,7 +97,6 @@ def run_hidden(
         found.interruption = str(error)
         for task in provisional:
             del found.verdicts[task]
-    found.warned = {task for task, warning in session.warned.items() if warning}
     return found
 
 
@@ -98,18 +105,17 @@ def _lacked_a_name(verdict: Verdict) -> bool:
 
 
 def run_visible(
-    assignment: Assignment, program: Program, session: Session, found: Findings, claims: set[str]
+    assignment: Assignment, program: Program, session: Session, found: Findings
 ) -> None:
-    """Add remarks to `found`, and see whether the `claims` of passed checks hold here."""
+    """Add remarks to `found`. Nothing runs if there is nothing to find out."""
     verdicts = {task: v for task, v in found.verdicts.items() if task not in found.kept}
     failed = [task for task, verdict in verdicts.items() if not verdict.is_full]
     to_try = {
-        task
-        for task, verdict in verdicts.items()
-        if (task in found.warned or task in failed)
-        and not (verdict.is_unattempted or verdict.was_stopped)
-        and (task in claims or not verdict.stand_ins)
+        task for task, v in verdicts.items() if v.is_full and v.has_warned and not v.stand_ins
     }
+    for task in [task for task in failed if not is_explained_by_its_cause(verdicts[task])]:
+        found.remarks[task] += known_example(assignment.suite(task), verdicts[task])
+        to_try |= set() if found.remarks[task] else {task}
     failures = found.failures()
     # The failed statements that should have defined something which a failed task needs.
     victims = {s: [task for task in failed if s.binds & found.reached[task]] for s in failures}
@@ -119,7 +125,7 @@ def run_visible(
         for step in program.steps():
             if isinstance(step, str):
                 if step in to_try - found.judged_at_the_end:
-                    found.remarks[step] += _try_visible(assignment.suite(step), session, found)
+                    found.remarks[step] += _try_public(assignment, session, verdicts[step])
                 continue
             was_stopped = step in failures and failures[step].kind == "stopped"
             outcome = failures[step] if was_stopped else session.execute(step).outcome
@@ -134,24 +140,12 @@ def run_visible(
                     )
                 )
         for task in sorted(to_try & found.judged_at_the_end):
-            found.remarks[task] += _try_visible(assignment.suite(task), session, found)
+            found.remarks[task] += _try_public(assignment, session, verdicts[task])
 
 
-def _try_visible(suite: Suite, session: Session, found: Findings) -> Iterator[Remark]:
-    task, trial, verdict = suite.task, suite.visible, found.verdicts[suite.task.id]
-    tried = zip(trial.cases, session.run(task, trial.cases, ()), trial.expected, strict=True)
-    failing = [
-        (case, got, due) for case, got, due in tried if miss(got, due, task.rtol, task.atol) > 1
-    ]
-    if not failing:
-        found.passed_visible.add(task.id)
-    if verdict.stand_ins:  # what fails here may be the earlier task's fault
-        return
-    if not verdict.is_full and not failing:
-        yield Remark.of("no_failing_case")
-    for case, got, due in () if verdict.is_full else failing[:1]:
-        if not isinstance(got, Failure) or got.kind == "raised":
-            yield Remark.of("failing_case", text=remark(case, got, due))
-    if task.id in found.warned:
-        quote = f" (“{session.warned[task.id]}”)" if session.warned.get(task.id) else ""
-        yield Remark.of("warning", quote=quote)
+def _try_public(assignment: Assignment, session: Session, verdict: Verdict) -> list[Remark]:
+    if not verdict.is_full:
+        return list(explain(assignment, session, verdict))
+    seen = session.run(verdict.task, assignment.suite(verdict.task.id).visible.cases, ())
+    quote = next((f" (“{own.warning}”)" for own in seen if own.warning), "")
+    return [Remark.of("warning", quote=quote)]

@@ -11,7 +11,7 @@ from slmcourse._assignments import fingerprints
 from slmcourse._assignments.assignment import Assignment
 from slmcourse._judging.judge import Verdict
 from slmcourse._judging.remarks import EXPLAINED_ERRORS, Remark
-from slmcourse._kit import Failure, TooManyCalls
+from slmcourse._kit import Failure, TooManyCalls, changes_its_argument
 from slmcourse._records.record import GroupResult, TaskResult
 
 
@@ -30,15 +30,26 @@ def task_result(
     result.diagnosis, result.see = assignment.advice(task.id, verdict.mistake)
     result.stand_ins = list(verdict.stand_ins)
     result.groups = [
-        GroupResult(name=g.name, points=round(task.points * g.share / total, 2), passed=passed)
-        for g, passed in zip(task.hidden, verdict.passed, strict=True)
+        GroupResult(
+            name=g.name,
+            points=round(task.points * g.share / total, 2),
+            passed=passed,
+            for_parts=0 if passed else round(earned, 2),
+        )
+        for g, passed, earned in zip(task.hidden, verdict.passed, verdict.earned, strict=True)
     ]
     if verdict.failure:
         result.remarks += _explain(verdict, verdict.failure, locate(verdict.failure))
     if verdict.stand_ins:
         result.remarks.append(Remark.of("stand_ins", tasks=" and ".join(verdict.stand_ins)))
-    if verdict.met_a_limit:
-        result.fingerprint = fingerprints.under_limits(result.fingerprint, assignment.course)
+    if all(verdict.passed) and verdict.fails_visible:
+        result.remarks.append(Remark.of("fails_visible"))
+    if verdict.changed:
+        result.remarks.append(Remark.of("changed", text=changes_its_argument(verdict.changed)))
+    if verdict.percent_off:
+        result.remarks.append(Remark.of("changed_cost", percent=f"{verdict.percent_off:g}"))
+    if verdict.met_a_limit or verdict.changed:
+        result.fingerprint = fingerprints.under_settings(result.fingerprint, assignment.course)
     return result
 
 
@@ -51,12 +62,15 @@ def undecided(assignment: Assignment, name: str) -> TaskResult:
 
 def verdict_of(assignment: Assignment, result: TaskResult) -> Verdict:
     """As much of a verdict as the judging of later tasks depends on."""
-    was_stopped = any(remark.kind == "stopped" for remark in result.remarks)
-    passed, failure = (
-        tuple(g.passed for g in result.groups),
-        Failure("stopped") if was_stopped else None,
+    kinds = {remark.kind for remark in result.remarks}
+    return Verdict(
+        assignment.tasks[result.id],
+        tuple(group.passed for group in result.groups),
+        Failure("stopped") if "stopped" in kinds else None,
+        stand_ins=tuple(result.stand_ins),
+        fails_visible="fails_visible" in kinds,
+        changed=("an argument",) if "changed" in kinds else (),
     )
-    return Verdict(assignment.tasks[result.id], passed, failure, stand_ins=tuple(result.stand_ins))
 
 
 def _explain(verdict: Verdict, failure: Failure, place: str) -> Iterator[Remark]:

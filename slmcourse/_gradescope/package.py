@@ -45,11 +45,14 @@ def autograder_zip(assignment: Assignment, *, show_results: bool) -> bytes:
     for path in (place(name) for place in own):
         files[f"course/{path.relative_to(course.root).as_posix()}"] = path.read_bytes()
     files |= inside(f"course/solutions/{name}", assignment.files)
-    # Of the settings only the limits go along: extensions name students.
+    # Of the settings only the grader's go along: extensions name students.
     limits = course.settings.limits.model_dump()
     limits |= {key: min(limits[key], most) for key, most in _MOST.items()}
-    settings = "".join(f"{key} = {json.dumps(value)}\n" for key, value in limits.items())
-    files["course/course.toml"] = f"[limits]\n{settings}".encode()
+    settings, rules = (
+        "".join(f"{key} = {json.dumps(value)}\n" for key, value in section.items())
+        for section in (limits, course.settings.grading.model_dump())
+    )
+    files["course/course.toml"] = f"[limits]\n{settings}[grading]\n{rules}".encode()
     tasks = assignment.tasks.values()
     places = {task.see for task in tasks} | {m.see for task in tasks for m in task.mistakes}
     plan = {

@@ -1,11 +1,12 @@
 """Decide a task's points from what an answer returns. Both graders come through `judge`."""
 
+import inspect
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
 from slmcourse._assignments.suites import Suite
-from slmcourse._kit import Failure, diagnose
+from slmcourse._kit import Failure, Observation, diagnose, miss
 from slmcourse.tasks import Task
 
 
@@ -17,8 +18,8 @@ class Answers(Protocol):
 
     def run(
         self, task: Task, cases: Sequence[Mapping[str, Any]], stand_ins: Collection[str]
-    ) -> list[Any]:
-        """A result or a `Failure` per case, with the course's versions of `stand_ins`."""
+    ) -> list[Observation]:
+        """One per case, with the course's versions of `stand_ins`."""
 
 
 @dataclass(frozen=True)
@@ -28,10 +29,16 @@ class Verdict:
     failure: Failure | None = None
     mistake: str | None = None
     stand_ins: tuple[str, ...] = ()
+    credit: tuple[float, ...] = ()  # by group, the share of a failed one that its right parts earn
+    fails_visible: bool = False
+    known_cases: tuple[int, ...] = ()  # visible ones that stop it, or on which it equals `mistake`
+    changed: tuple[str, ...] = ()  # the arguments that it alters
+    percent_off: float = 0  # for that
+    has_warned: bool = False
 
     @property
     def is_full(self) -> bool:
-        return all(self.passed)
+        return all(self.passed) and not self.fails_visible
 
     @property
     def was_stopped(self) -> bool:
@@ -48,31 +55,54 @@ class Verdict:
         return failure is not None and failure.kind in kinds and failure.name == self.task.id
 
     @property
-    def points(self) -> float:
-        if self.is_full:
-            return float(self.task.points)
+    def earned(self) -> list[float]:
+        """The points from each group."""
         shares = [group.share for group in self.task.hidden]
-        earned = sum(share for share, passed in zip(shares, self.passed, strict=True) if passed)
-        return min(round(self.task.points * earned / sum(shares), 2), float(self.task.points))
+        credit = self.credit or (0.0,) * len(shares)
+        rows = zip(shares, self.passed, credit, strict=True)
+        return [self.task.points * s * max(passed, part) / sum(shares) for s, passed, part in rows]
+
+    @property
+    def points(self) -> float:
+        full, shares = float(self.task.points), [group.share for group in self.task.hidden]
+        points = full if self.is_full else sum(self.earned)
+        if all(self.passed) and self.fails_visible:  # the checks count as one more small group
+            points *= sum(shares) / (sum(shares) + min(shares))
+        points *= 1 - self.percent_off / 100
+        return full if points == full else min(round(points, 2), max(full - 0.01, 0))
 
     def summary(self) -> str:
         """For the instructor's eyes: an exception's message may quote a hidden case."""
         groups = zip(self.task.hidden, self.passed, strict=True)
         text = "fails: " + "; ".join(group.name for group, passed in groups if not passed)
+        text += " (and a visible check)" * self.fails_visible
         if self.failure:
             text += f". {self.failure.kind} {self.failure.name} {self.failure.message}".rstrip()
         return text
 
 
-def judge(suite: Suite, answers: Answers, earlier: Mapping[str, Verdict]) -> Verdict:
+def judge(
+    suite: Suite, answers: Answers, earlier: Mapping[str, Verdict], percent_off: float = 0
+) -> Verdict:
+    """`percent_off` is what it costs to change an argument. That too is charged only once."""
+    called = answers.reached(suite.task.id) & earlier.keys()
+    verdict = _best(suite, answers, earlier, called)
+    is_charged = verdict.changed and not any(earlier[name].changed for name in called)
+    return replace(verdict, percent_off=percent_off) if is_charged else verdict
+
+
+def _best(
+    suite: Suite, answers: Answers, earlier: Mapping[str, Verdict], called: set[str]
+) -> Verdict:
     """The best verdict among the answer as it is and with faulty earlier answers replaced."""
     task = suite.task
 
     def attempt(stand_ins: Collection[str]) -> Verdict:
-        verdict = assess(suite, answers.run(task, suite.hidden.cases, stand_ins))
+        verdict = assess(
+            suite, answers.run(task, suite.visible.cases + suite.hidden.cases, stand_ins)
+        )
         return replace(verdict, stand_ins=tuple(name for name in earlier if name in stand_ins))
 
-    called = answers.reached(task.id) & earlier.keys()
     faulty = {name for name in called if not earlier[name].is_full}
     faulty |= {needed for name in called for needed in earlier[name].stand_ins} & called
     # Calling a function that hung or crashed would only spend the time limit again.
@@ -90,20 +120,47 @@ def judge(suite: Suite, answers: Answers, earlier: Mapping[str, Verdict]) -> Ver
     return best
 
 
-def assess(suite: Suite, outcomes: Sequence[Any]) -> Verdict:
-    """The verdict on one outcome per hidden case."""
-    failures = [outcome for outcome in outcomes if isinstance(outcome, Failure)]
-    for failure in failures:
-        if failure.kind in ("ruled_out", "stopped"):
-            return Verdict(suite.task, (False,) * len(suite.groups), failure)
-    failed = {
-        index
-        for index, pair in enumerate(zip(outcomes, suite.hidden.expected, strict=True))
-        if suite.distance(index, *pair) > 1
-    }
+def assess(suite: Suite, seen: Sequence[Observation]) -> Verdict:
+    """The verdict on one observation per case: the visible ones, then the hidden ones."""
+    task, visible, outcomes = suite.task, suite.visible, [own.outcome for own in seen]
+    shown, hidden = outcomes[: len(visible.cases)], outcomes[len(visible.cases) :]
+    failures = [outcome for outcome in (*hidden, *shown) if isinstance(outcome, Failure)]
+    for place, failure in enumerate(outcomes):
+        if isinstance(failure, Failure) and failure.kind in ("ruled_out", "stopped"):
+            known = (place,) if place < len(shown) else ()
+            return Verdict(
+                task,
+                (False,) * len(suite.groups),
+                failure,
+                fails_visible=bool(known),
+                known_cases=known,
+            )
+
+    def differs(first: Any, second: Any) -> bool:
+        return miss(first, second, task.rtol, task.atol) > 1
+
+    right = suite.right_parts(hidden)
+    failed = {index for index, parts in enumerate(right) if len(parts) < suite.parts}
+    by_group = [set.intersection(*(right[i] for i in indices)) for _, indices in suite.groups]
+    is_partial = any(0 < len(parts) < suite.parts for parts in by_group)
+    free = suite.free_parts if is_partial else by_group
+    mistake = diagnose(hidden, failed, suite.hidden.mistakes, suite.distance)
+    failing = [
+        i for i, pair in enumerate(zip(shown, visible.expected, strict=True)) if differs(*pair)
+    ]
+    names = inspect.signature(task.reference).parameters
     return Verdict(
-        suite.task,
-        tuple(failed.isdisjoint(indices) for _, indices in suite.groups),
+        task,
+        tuple(len(parts) == suite.parts for parts in by_group),
         max(failures, key=lambda failure: failure.is_external, default=None),
-        diagnose(outcomes, failed, suite.hidden.mistakes, suite.distance),
+        mistake,
+        credit=tuple(
+            len(own - given) / suite.parts for own, given in zip(by_group, free, strict=True)
+        ),
+        fails_visible=bool(failing),
+        known_cases=tuple(
+            i for i in failing if mistake and not differs(shown[i], visible.mistakes[mistake][i])
+        ),
+        changed=tuple(n for i, n in enumerate(names) if any(i in own.changed for own in seen)),
+        has_warned=any(own.warning for own in seen),
     )

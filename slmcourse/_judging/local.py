@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from slmcourse._errors import CourseError
-from slmcourse._kit import call, fix_randomness, watching
+from slmcourse._kit import Observation, fix_randomness, observe, watching
 from slmcourse._namespace import names_reached, standing_in
 from slmcourse.tasks import Task
 
@@ -50,7 +50,7 @@ class LocalAnswers:
 
     def run(
         self, task: Task, cases: Sequence[Mapping[str, Any]], stand_ins: Collection[str]
-    ) -> list[Any]:
+    ) -> list[Observation]:
         rules = [*task.ruled_out, *self.also_ruled_out]
         replaced = standing_in(self.namespace, stand_ins, self.course_code)
         outcomes = []
@@ -59,5 +59,5 @@ class LocalAnswers:
             for case in cases:
                 fix_randomness()
                 arguments = list(case.values())
-                outcomes.append(call(self.namespace, task.id, arguments, rules, task.most_calls))
+                outcomes.append(observe(self.namespace, task.id, arguments, rules, task.most_calls))
         return outcomes

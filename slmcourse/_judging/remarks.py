@@ -20,9 +20,16 @@ _WORDS = {
     "so that no fault there is charged to this task.",
     "statement_raised": "The code{place} raised {error}: {message}",
     "statement_stopped": "The code{place} was stopped: {message}",
-    "failing_case": "From the notebook's checks: {text}",
-    "no_failing_case": "It passes the notebook's checks, but not all the kinds of input "
-    "listed above.",
+    "failing_case": "{text}",
+    "paste": "{text}",
+    "hint": "{text}",
+    "changed": "{text}",
+    "changed_cost": "That costs {percent}% of this task's points.",
+    "fails_visible": "It passes the hidden cases, but fails a check in the notebook, so it cannot "
+    "earn full marks.",
+    "warning_on_failure": "It also warns, perhaps of the cause: “{text}”",
+    "no_failing_case": "It fails on the kinds of input marked above, but on none of the many "
+    "public inputs that were tried. Ask your instructor.",
     "warning": "Your function gives a warning{quote}. The warning itself costs no points.",
 }
 EXPLAINED_ERRORS = ("MemoryError", "EOFError", "SystemExit", "PermissionError")

@@ -13,11 +13,14 @@ from slmcourse._course import Course
 from slmcourse._course.links import link_to
 from slmcourse._examining.examine import stock_record
 from slmcourse._examining.results import task_result
+from slmcourse._judging.explain import explain, is_explained_by_its_cause, known_example
 from slmcourse._judging.judge import Verdict, judge
 from slmcourse._judging.local import LocalAnswers, silence
+from slmcourse._judging.remarks import Remark
 from slmcourse._submissions.files import read_submission
 
 _STARTED_IN = Path.cwd().resolve()
+_explanations: dict[str, list[Remark]] = {}
 
 
 @cache
@@ -36,11 +39,21 @@ def points_in_kernel(name: str, task_id: str, namespace: dict[str, Any]) -> floa
             if task == task_id or task not in verdicts:  # an earlier test cell may be missing
                 code = course_code(assignment.cells, before=task)
                 answers = LocalAnswers(namespace, code, library, filters)
-                verdicts[task] = judge(assignment.suite(task), answers, earlier)
+                verdicts[task] = judge(
+                    assignment.suite(task),
+                    answers,
+                    earlier,
+                    assignment.course.settings.grading.percent_for_changed_argument,
+                )
             if task == task_id:
                 break
             earlier[task] = verdicts[task]
-        result = task_result(assignment, verdicts[task_id])
+        verdict = verdicts[task_id]
+        result = task_result(assignment, verdict)
+        if not (verdict.is_full or is_explained_by_its_cause(verdict)):
+            known = known_example(assignment.suite(task_id), verdict)
+            _explanations[task_id] = known or list(explain(assignment, answers, verdict))
+        result.remarks += _explanations.get(task_id, [])
         if len(verdicts) == len(assignment.tasks):
             _leave_record(assignment, verdicts)
     lines = result.lines()
@@ -58,4 +71,4 @@ def _leave_record(assignment: Assignment, verdicts: dict[str, Verdict]) -> None:
     if path.parent == _STARTED_IN and os.environ.get("NBGRADER_EXECUTION") == "autograde":
         folder = course.submitted(student, assignment.id)
         submission = read_submission(folder, course.settings.limits.notebook_mb)
-        stock_record(assignment, submission, verdicts).save(path)
+        stock_record(assignment, submission, verdicts, _explanations).save(path)

@@ -15,6 +15,7 @@ class GroupResult(BaseModel):
     name: str
     points: float
     passed: bool
+    for_parts: float = 0  # what the right parts of a failed one earned
 
 
 class TaskResult(BaseModel):

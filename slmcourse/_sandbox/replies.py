@@ -3,20 +3,23 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import BaseModel
 
-from slmcourse._kit import Failure, Opaque, decode, encode
+from slmcourse._kit import Failure, Observation, Opaque, decode, encode
 
 _MOST_ENTRIES = 20_000_000
 
 
 @dataclass(frozen=True)
 class Reply:
-    outcome: Any
+    seen: Observation
     output: str = ""
-    warning: str = ""
+
+    @property
+    def outcome(self) -> Any:
+        return self.seen.outcome
 
 
 class Message(BaseModel):
@@ -24,6 +27,8 @@ class Message(BaseModel):
 
     output: str = ""
     warning: str = ""
+    changed: tuple[int, ...] = ()
+    solver: Literal["", "unbounded", "infeasible"] = ""
     value: Any = None
     failure: Failure | None = None
     callback: int | None = None
@@ -32,7 +37,10 @@ class Message(BaseModel):
     def reply(self) -> Reply:
         if self.failure and self.failure.kind == "stopped":
             raise ValueError("only the judge stops a worker")
-        return Reply(self.failure or _decode_within_bounds(self.value), self.output, self.warning)
+        outcome = self.failure or _decode_within_bounds(self.value)
+        return Reply(
+            Observation(outcome, self.changed, self.solver, self.warning[:200]), self.output
+        )
 
     def call(self, function: Callable[..., Any]) -> dict[str, Any]:
         try:

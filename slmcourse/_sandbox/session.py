@@ -9,7 +9,7 @@ import numpy as np
 
 from slmcourse._assignments.assignment import Assignment
 from slmcourse._assignments.cells import course_code
-from slmcourse._kit import Failure, Formula, encode, encode_formula
+from slmcourse._kit import Failure, Formula, Observation, encode, encode_formula
 from slmcourse._sandbox.meter import Killed, Stopped, Undecided
 from slmcourse._sandbox.replies import Reply
 from slmcourse._sandbox.workers import Worker, Workers
@@ -28,7 +28,6 @@ class Session:
         self._worker: Worker | None = None
         self._history: list[Statement] = []
         self._seconds = 0.0
-        self.warned: dict[str, str] = {}  # by task: the first warning of its latest run
 
     def close(self) -> None:
         if self._worker:
@@ -45,7 +44,9 @@ class Session:
         try:
             reply = self._attempt(run_it)
         except Stopped as stop:
-            return Reply(Failure("stopped", "", str(stop), statement.file, statement.line))
+            return Reply(
+                Observation(Failure("stopped", "", str(stop), statement.file, statement.line))
+            )
         if _ran_out_of_memory(reply.outcome):
             self.close()
         else:
@@ -61,24 +62,29 @@ class Session:
 
     def run(
         self, task: Task, cases: Sequence[Mapping[str, Any]], stand_ins: Collection[str]
-    ) -> list[Any]:
-        def call_all(worker: Worker) -> list[Reply]:
+    ) -> list[Observation]:
+        """From the case on which the worker was lost, all are stopped."""
+        seen: list[Observation] = []
+
+        def call_all(worker: Worker) -> None:
+            seen.clear()
             if stand_ins:
                 code = course_code(self._assignment.cells, before=task.id)
                 worker.ask({"do": "stand_in", "names": sorted(stand_ins), "sources": code})
-            replies = [_call(worker, task, case) for case in cases]
+            seen.extend(_call(worker, task, case).seen for case in cases)
             worker.meter.check_leftovers()
-            return replies
 
         try:
-            replies = self._attempt(call_all)
+            self._attempt(call_all)
         except Stopped as stop:
-            return [Failure("stopped", "", str(stop))] * len(cases)
-        self.warned[task.id] = next((reply.warning for reply in replies if reply.warning), "")
+            del seen[len(cases) - 1 :]
+            return seen + [Observation(Failure("stopped", "", str(stop)))] * (
+                len(cases) - len(seen)
+            )
         # The course's code must not outlast this task, nor what filled the memory.
-        if stand_ins or any(_ran_out_of_memory(reply.outcome) for reply in replies):
+        if stand_ins or any(_ran_out_of_memory(own.outcome) for own in seen):
             self.close()
-        return [_recognise_slmlib(reply.outcome) for reply in replies]
+        return [replace(own, outcome=_recognise_slmlib(own.outcome)) for own in seen]
 
     def _attempt(self, action: Callable[[Worker], _Result]) -> _Result:
         """Only code that is killed twice is taken to be the cause of it."""

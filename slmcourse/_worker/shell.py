@@ -19,12 +19,13 @@ from traitlets.config import Config
 
 from slmcourse._kit import (
     Failure,
-    call,
+    Observation,
     decode,
     decode_formula,
     encode,
     failure_from,
     fix_randomness,
+    observe,
 )
 from slmcourse._namespace import names_reached, standing_in
 from slmcourse._worker.channel import Channel
@@ -79,7 +80,6 @@ class Worker:
         self._channel = channel
         self._namespace = namespace
         self._stand_ins = ExitStack()
-        self._warning = ""
 
     def serve(self) -> None:
         """Answer requests until the judge hangs up."""
@@ -87,9 +87,7 @@ class Worker:
             del sys.modules[name]
         sys.meta_path.insert(0, _Refusal())
         builtins.input = _no_keyboard  # type: ignore[assignment]
-        # As in a kernel, filters that a notebook sets stay in force.
-        warnings.simplefilter("always")
-        warnings.showwarning = self._note_warning
+        warnings.simplefilter("default")  # as in a kernel, filters that a notebook sets then stay
         handlers: dict[str, Callable[..., Any]] = {
             "run": self._run,
             "call": self._call,
@@ -100,11 +98,8 @@ class Worker:
             request = self._channel.receive()
             self._answer(handlers[request.pop("do")], request)
 
-    def _note_warning(self, message: Warning | str, *details: Any, **more: Any) -> None:
-        self._warning = self._warning or str(message)[:200]
-
     def _answer(self, handler: Callable[..., Any], request: dict[str, Any]) -> None:
-        output, process, self._warning = _Output(), os.getpid(), ""
+        output, process = _Output(), os.getpid()
         fix_randomness()
         with redirect_stdout(output), redirect_stderr(output):
             try:
@@ -113,7 +108,14 @@ class Worker:
                 outcome = failure_from(error, self._namespace)
         if os.getpid() != process:  # the student's code forked, and the copy came back here
             os._exit(0)
-        reply = {"output": output.text, "warning": self._warning}
+        reply: dict[str, Any] = {"output": output.text}
+        if isinstance(outcome, Observation):
+            reply |= {
+                "warning": outcome.warning,
+                "changed": outcome.changed,
+                "solver": outcome.solver,
+            }
+            outcome = outcome.outcome
         if not isinstance(outcome, Failure):
             try:
                 return self._channel.send(reply | {"value": encode(outcome)})
@@ -129,7 +131,9 @@ class Worker:
         exec(compile(ast.parse(source, file), file, "exec", flags), self._namespace)
 
     def _call(self, name: str, arguments: Any, ruled_out: list[str], most_calls: int | None) -> Any:
-        return call(self._namespace, name, decode(arguments, self._function), ruled_out, most_calls)
+        return observe(
+            self._namespace, name, decode(arguments, self._function), ruled_out, most_calls
+        )
 
     def _stand_in(self, names: list[str], sources: list[str]) -> None:
         self._stand_ins.enter_context(standing_in(self._namespace, names, sources))

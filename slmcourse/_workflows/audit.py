@@ -1,4 +1,4 @@
-"""`slm audit`: measure the grading on named mistakes, correct solutions and trivial answers."""
+"""`slm audit`: measure the grading on mistakes, correct solutions, trivial answers and mutants."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -16,11 +16,13 @@ from slmcourse._course import Course
 from slmcourse._course.links import IN_MASTER, link_to
 from slmcourse._judging.judge import Verdict, assess, judge
 from slmcourse._judging.local import LocalAnswers, run_sources, silence
-from slmcourse._kit import examine, pack, unpack
+from slmcourse._kit import Observation, examine, pack, unpack
+from slmcourse._workflows.mutation import MutantTrial
 
 CAUGHT, DIAGNOSED = "mistakes caught", "mistakes diagnosed"
 PASSED, TRIVIAL = "correct solutions passed", "trivial answers refused"
-MEASURES = (CAUGHT, DIAGNOSED, PASSED, TRIVIAL)
+MUTANTS = "wrong mutants caught"
+MEASURES = (CAUGHT, DIAGNOSED, PASSED, TRIVIAL, MUTANTS)
 
 
 @dataclass
@@ -55,11 +57,15 @@ def audit(
         for task in tasks.values():
             master = next(cell["source"] for cell in cells if cell_name(cell) == task.id)
             bench = _Bench(namespace, {"the master": master} | others[task.id], tallies[task.id])
-            for label, seed in seeds:
-                suite = build_suite(task, course.tasks_file(assignment), seed)
+            suites = {
+                label: build_suite(task, course.tasks_file(assignment), s) for label, s in seeds
+            }
+            for label, suite in suites.items():
                 bench.try_hidden(suite, label)
+            for is_caught, problem in MutantTrial(namespace, suites).results(bench.solutions):
+                bench.tally.count(MUTANTS, is_caught, problem)
             if once:
-                checks |= unpack(pack({task.id: visible_checks(course, suite)}))
+                checks |= unpack(pack({task.id: visible_checks(definition, suite)}))
                 bench.try_visible(suite, checks)
                 bench.try_alone(suite, list(checks)[:-1], course_code(cells, before=task.id))
                 places = {task.see, *(mistake.see for mistake in task.mistakes)}
@@ -110,7 +116,7 @@ class _Bench:
             )
             count(DIAGNOSED, verdict.mistake == name, problem)
         for label, outcomes in trivial_answers(suite).items():
-            points = assess(suite, outcomes).points
+            points = assess(suite, [*map(Observation, (*suite.visible.expected, *outcomes))]).points
             count(TRIVIAL, points == 0, f"{seed}: returning {label} earns {points} points")
 
     def try_visible(self, suite: Suite, checks: dict[str, Any]) -> None:
