@@ -4,6 +4,7 @@ An answer could keep a hidden case and quote it in any later message. So the sec
 worker and a folder of its own, and is the only source of the free text that students see.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 from contextlib import suppress
@@ -19,6 +20,12 @@ from slmcourse._sandbox.replies import Reply
 from slmcourse._sandbox.session import Session
 from slmcourse._submissions.program import Program
 from slmcourse._submissions.statements import Statement
+
+# NumPy's commonest warnings. These words have no room for a hidden case, and need no second run.
+_OF_ARITHMETIC = re.compile(
+    r"(overflow|underflow|invalid value|divide by zero) encountered in (scalar )?"
+    r"(exp|log|log1p|sqrt|power|square|add|subtract|multiply|divide|matmul|cosh)"
+)
 
 
 @dataclass
@@ -84,10 +91,12 @@ def run_hidden(
                 found.kept |= {step} if stands(step) else set()
                 found.verdicts[step] = old[step] if step in found.kept else verdict_on(step)
                 continue
-            for task in [task for task, names in found.reached.items() if step.binds & names]:
+            is_news = not step.is_import or step.source not in (s.source for s in found.replies)
+            for task in [t for t, names in found.reached.items() if is_news and step.binds & names]:
                 provisional[task] = found.verdicts[task]
             found.replies[step] = session.execute(step)
         for task in [task for task in order if task in provisional]:
+            session.forget_course_code()
             second = verdict_on(task)
             first = provisional.pop(task)
             if second.points > first.points or first.is_unattempted or _lacked_a_name(first):
@@ -110,9 +119,12 @@ def run_visible(
     """Add remarks to `found`. Nothing runs if there is nothing to find out."""
     verdicts = {task: v for task, v in found.verdicts.items() if task not in found.kept}
     failed = [task for task, verdict in verdicts.items() if not verdict.is_full]
-    to_try = {
-        task for task, v in verdicts.items() if v.is_full and v.has_warned and not v.stand_ins
-    }
+    to_try = set()
+    for task in [task for task, verdict in verdicts.items() if verdict.is_full and verdict.warning]:
+        if _OF_ARITHMETIC.fullmatch(warning := verdicts[task].warning):
+            found.remarks[task].append(Remark.of("warning", quote=f" (“{warning}”)"))
+        elif not verdicts[task].stand_ins:
+            to_try.add(task)
     for task in [task for task in failed if not is_explained_by_its_cause(verdicts[task])]:
         found.remarks[task] += known_example(assignment.suite(task), verdicts[task])
         to_try |= set() if found.remarks[task] else {task}
@@ -145,7 +157,9 @@ def run_visible(
 
 def _try_public(assignment: Assignment, session: Session, verdict: Verdict) -> list[Remark]:
     if not verdict.is_full:
-        return list(explain(assignment, session, verdict))
+        remarks = list(explain(assignment, session, verdict))
+        session.forget_course_code()
+        return remarks
     seen = session.run(verdict.task, assignment.suite(verdict.task.id).visible.cases, ())
     quote = next((f" (“{own.warning}”)" for own in seen if own.warning), "")
     return [Remark.of("warning", quote=quote)]

@@ -34,7 +34,7 @@ class Verdict:
     known_cases: tuple[int, ...] = ()  # visible ones that stop it, or on which it equals `mistake`
     changed: tuple[str, ...] = ()  # the arguments that it alters
     percent_off: float = 0  # for that
-    has_warned: bool = False
+    warning: str = ""  # its first, which may quote a hidden case
 
     @property
     def is_full(self) -> bool:
@@ -162,5 +162,5 @@ def assess(suite: Suite, seen: Sequence[Observation]) -> Verdict:
             i for i in failing if mistake and not differs(shown[i], visible.mistakes[mistake][i])
         ),
         changed=tuple(n for i, n in enumerate(names) if any(i in own.changed for own in seen)),
-        has_warned=any(own.warning for own in seen),
+        warning=next((own.warning for own in seen if own.warning), ""),
     )

@@ -38,8 +38,8 @@ def server_environment(scratch: Path) -> dict[str, str]:
     )
 
 
-def readable_paths(kit: Path, secrets: Sequence[Path]) -> tuple[list[str], list[str]]:
-    """Paths to read (folders end in a slash), and folders only to list.
+def readable_paths(kit: Path, secrets: Sequence[Path]) -> dict[str, list[str]]:
+    """Paths to read (folders end in a slash), folders only to list, and the roots of both.
 
     Landlock can only allow, so a library folder that holds something secret is allowed child by
     child. The environment may itself lie inside the course.
@@ -72,4 +72,5 @@ def readable_paths(kit: Path, secrets: Sequence[Path]) -> tuple[list[str], list[
                 yield from allow(child)
 
     readable = {found for root in roots for found in allow(root)}
-    return sorted(f"{p}/" if p.is_dir() else str(p) for p in readable), sorted(map(str, listable))
+    paths = {"readable": readable, "listable": listable, "roots": roots}
+    return {kind: sorted(f"{p}{'/' * p.is_dir()}" for p in own) for kind, own in paths.items()}

@@ -28,11 +28,18 @@ class Session:
         self._worker: Worker | None = None
         self._history: list[Statement] = []
         self._seconds = 0.0
+        self._holds_course_code = False
 
     def close(self) -> None:
         if self._worker:
             self._worker.close()
             self._worker = None
+        self._holds_course_code = False
+
+    def forget_course_code(self) -> None:
+        """An answer can keep a stand-in, to pass it off as its own or to quote it."""
+        if self._holds_course_code:
+            self.close()
 
     def execute(self, statement: Statement) -> Reply:
         def run_it(worker: Worker) -> Reply:
@@ -69,9 +76,12 @@ class Session:
         def call_all(worker: Worker) -> None:
             seen.clear()
             if stand_ins:
+                self._holds_course_code = True
                 code = course_code(self._assignment.cells, before=task.id)
                 worker.ask({"do": "stand_in", "names": sorted(stand_ins), "sources": code})
             seen.extend(_call(worker, task, case).seen for case in cases)
+            if stand_ins:
+                worker.ask({"do": "stand_down"})
             worker.meter.check_leftovers()
 
         try:
@@ -81,8 +91,7 @@ class Session:
             return seen + [Observation(Failure("stopped", "", str(stop)))] * (
                 len(cases) - len(seen)
             )
-        # The course's code must not outlast this task, nor what filled the memory.
-        if stand_ins or any(_ran_out_of_memory(own.outcome) for own in seen):
+        if any(_ran_out_of_memory(own.outcome) for own in seen):
             self.close()
         return [replace(own, outcome=_recognise_slmlib(own.outcome)) for own in seen]
 

@@ -79,8 +79,7 @@ class Workers:
             "limits": limits.model_dump(),
         }
         if self._plan["landlock"]:
-            readable, listable = readable_paths(course.kit, [course.root, self._scratch])
-            self._plan |= {"readable": readable, "listable": listable}
+            self._plan["paths"] = readable_paths(course.kit, [course.root, self._scratch])
         (self._scratch / "plan.json").write_text(json.dumps(self._plan), "utf-8")
         self._server = self._launch() if self._plan["fork"] else None
 

@@ -25,6 +25,10 @@ class Statement:
     file: str = ""
 
     @property
+    def is_import(self) -> bool:
+        return self.source.startswith(("import ", "from "))
+
+    @property
     def may_bind_anything(self) -> bool:
         """A magic, `exec` or `import *`: its text does not show what it defines."""
         return self.source.endswith("*") or bool(self.reads & {"get_ipython", "exec"})

@@ -1,10 +1,10 @@
 """Linux's means of confining a worker. Each one is optional, and reports whether it took hold."""
 
 import ctypes
-import errno
 import os
 import sys
 from pathlib import Path
+from typing import Any
 
 import psutil
 
@@ -46,32 +46,43 @@ def has_landlock() -> bool:
         return False
 
 
-def restrict_files(readable: list[str], listable: list[str], folder: Path) -> set[str]:
-    """Allow reading the libraries, and writing `folder`. Return what is now confined."""
-    try:
-        return _restrict_files(readable, listable, folder) if has_landlock() else set()
-    except OSError as error:
-        if error.errno in (errno.EPERM, errno.ENOSYS):
+class FileRules:
+    """Landlock in two layers, of which a worker may use only what both allow.
+
+    The first is made once, since it has hundreds of rules: it picks the libraries from among the
+    secrets. The second, with a few, keeps each worker from the others' folders.
+    """
+
+    def __init__(self, paths: dict[str, list[str]], scratch: str) -> None:
+        self._roots = paths["roots"]
+        self._shared = _ruleset(paths["readable"], paths["listable"], scratch)
+
+    def restrict(self, folder: Path) -> set[str]:
+        """Allow reading the libraries, and writing `folder`. Return what is now confined."""
+        try:
+            with self._shared as shared, _ruleset(self._roots, [], str(folder)) as own:
+                shared.restrict()
+                own.restrict()
+        except PermissionError:  # a container that lets rules be made, but not applied
             return set()
-        raise
+        thresholds = {"files": _LANDLOCK_WITH_TRUNCATE, "network": _LANDLOCK_WITH_UDP}
+        return {what for what, version in thresholds.items() if own.abi_version >= version}
 
 
-def _restrict_files(readable: list[str], listable: list[str], folder: Path) -> set[str]:
+def _ruleset(readable: list[str], listable: list[str], writable: str) -> Any:
     from landlockpy import AccessFS, Ruleset, Scope
 
     read = AccessFS.READ_FILE | AccessFS.READ_DIR
     write = AccessFS.WRITE_FILE | AccessFS.TRUNCATE
     manage = AccessFS.MAKE_REG | AccessFS.MAKE_DIR | AccessFS.REMOVE_FILE | AccessFS.REMOVE_DIR
-    with Ruleset(scoped=Scope.SIGNAL | Scope.ABSTRACT_UNIX_SOCKET) as rules:
-        for path in readable:
-            rules.allow_path(path, read if path.endswith("/") else AccessFS.READ_FILE)
-        for path in listable:
-            rules.allow_path(path, AccessFS.READ_DIR)
-        rules.allow_path(os.devnull, AccessFS.READ_FILE | write)
-        rules.allow_path(folder, read | write | manage | AccessFS.REFER)
-        rules.restrict()
-        thresholds = {"files": _LANDLOCK_WITH_TRUNCATE, "network": _LANDLOCK_WITH_UDP}
-        return {what for what, version in thresholds.items() if rules.abi_version >= version}
+    rules = Ruleset(scoped=Scope.SIGNAL | Scope.ABSTRACT_UNIX_SOCKET)
+    for path in readable:
+        rules.allow_path(path, read if path.endswith("/") else AccessFS.READ_FILE)
+    for path in listable:
+        rules.allow_path(path, AccessFS.READ_DIR)
+    rules.allow_path(os.devnull, AccessFS.READ_FILE | write)
+    rules.allow_path(writable, read | write | manage | AccessFS.REFER)
+    return rules
 
 
 def limit_resources(memory_mb: int, file_mb: int, processes: int | None) -> None:

@@ -40,6 +40,8 @@ def main(connection: socket.socket, plan: dict[str, Any]) -> None:
             exec(source, {})
     # Once for all workers: loading the filter takes longer than a fork.
     plan["confined"] = restrict_system_calls() if plan["seccomp"] else set()
+    has_landlock = plan["landlock"] and confine.has_landlock()
+    plan["files"] = confine.FileRules(plan["paths"], plan["scratch"]) if has_landlock else None
     with watching(plan["ruled_out"], namespace):
         if not plan["fork"]:
             folder = Path(channel.receive()["folder"])
@@ -137,8 +139,8 @@ def _work(
         limits["memory_mb"], limits["file_mb"], limits["processes"] if isolated else None
     )
     confined = plan["confined"] | ({"network", "processes"} if isolated else set())
-    if plan["landlock"]:
-        confined |= confine.restrict_files(plan["readable"], plan["listable"], folder)
+    if plan["files"]:
+        confined |= plan["files"].restrict(folder)
     with Path(os.devnull).open("wb") as nowhere:
         os.dup2(nowhere.fileno(), 2)
     channel.send({"confined": sorted(confined)})

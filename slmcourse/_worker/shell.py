@@ -93,6 +93,7 @@ class Worker:
             "call": self._call,
             "reach": lambda name: sorted(names_reached(self._namespace, name)),
             "stand_in": self._stand_in,
+            "stand_down": self._stand_ins.close,
         }
         while True:
             request = self._channel.receive()

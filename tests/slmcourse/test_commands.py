@@ -1,17 +1,36 @@
 """`slm init`, `slm demo`, and the wheel."""
 
+import ast
 import os
 import shutil
 import subprocess
 import sys
 import sysconfig
+import tomllib
 import zipfile
+from importlib.metadata import packages_distributions
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 REPOSITORY = Path(__file__).parents[2]
 UV = os.environ.get("UV") or shutil.which("uv")
+
+
+def test_every_package_that_is_imported_is_declared():
+    project = tomllib.loads((REPOSITORY / "pyproject.toml").read_text("utf-8"))["project"]
+    declared = {canonicalize_name(Requirement(line).name) for line in project["dependencies"]}
+    folders = ("slmcourse", "slmlib", "exercises/slmkit", "solutions")
+    paths = [path for folder in folders for path in (REPOSITORY / folder).rglob("*.py")]
+    nodes = [node for path in paths for node in ast.walk(ast.parse(path.read_bytes()))]
+    modules = {n.module for n in nodes if isinstance(n, ast.ImportFrom) and n.module}
+    modules |= {alias.name for n in nodes if isinstance(n, ast.Import) for alias in n.names}
+    owners = packages_distributions()
+    outside = {m.partition(".")[0] for m in modules if not m.startswith("slm")} & owners.keys()
+    assert len(outside) > 20
+    assert not [m for m in outside if not declared & set(map(canonicalize_name, owners[m]))]
 
 
 def test_init_refuses_a_folder_that_holds_something(tmp_path, slm):

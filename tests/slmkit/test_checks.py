@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import slmkit
+from slmkit._calling import Observation
 from slmkit._checks import pack
 from slmkit._compare import miss
 from slmkit._plain import Formula, Opaque, decode, encode
@@ -56,11 +57,17 @@ def run(capsys, monkeypatch):
         ("return x**2", "✗ double: 1 of 2 checks passed"),
         ("return x**2", "That is the square."),
         ("return x**3", "See the book."),
-        ("return 2.00004 * x", "you returned [0.0, 6.00012]"),
+        ("return x**3", "To try it: double(x=np.array([2.0]))"),
+        ("return 6 * x", "your result is 3 times the right one"),
+        (
+            "x *= 2; return x",
+            "✓ double: 2 of 2 checks passed\n  Your function changes its argument x",
+        ),
+        ("return 2.00004 * x", "you returned [4.00008]"),
         ("raise NotImplementedError()", "○ double: not attempted"),
         ("2 * x", "Is the return statement missing?"),
-        ("return 2 * x[:, None]", "an array of shape (2, 1), but an array of shape (2,) is due"),
-        ("return [1, 2, 3]", "an array of shape (3,), but an array of shape (2,) is due"),
+        ("return 2 * x[:, None]", "an array of shape (1, 1), but an array of shape (1,) is due"),
+        ("return [1, 2, 3]", "an array of shape (3,), but an array of shape (1,) is due"),
         ("return y", "raised NameError in line 3: name 'y' is not defined"),
         ("1 / x; return 2 * x", "divide by zero"),
         ("import sys; print('!', file=sys.stderr); return 2 * x", "✓"),
@@ -171,7 +178,7 @@ def test_a_result_counts_by_its_value_and_shape_not_its_type(result, expected, i
 
 
 def test_a_difference_deep_inside_a_list_is_shown_by_value():
-    said = remark({"n": 1}, [("a", ())], [("a", ("b",))])
+    said = remark({"n": 1}, Observation([("a", ())]), [("a", ("b",))])
     assert said.endswith("you returned [('a', ())]; the right result is [('a', ('b',))].")
 
 
