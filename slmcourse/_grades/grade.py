@@ -125,7 +125,9 @@ def grade(scheme: Scheme, facts: Facts) -> Grade:
         if deadlines.fault:
             return replace(held, need="repair", reason=deadlines.fault)
         try:
-            lateness = deadlines.lateness(facts.student, facts.receipt, facts.history.deadlines)
+            lateness = deadlines.lateness(
+                facts.student, facts.receipt, [*facts.history.deadlines.values()]
+            )
         except UnknownTime as error:
             reason = f"It may be late: {error}. Collect with --times, or Moodle's --roster."
             return replace(held, need="time", reason=reason)

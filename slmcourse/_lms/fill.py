@@ -28,8 +28,7 @@ class Filled:
 def take_in_deadlines(assignment: Assignment, sheet: Sheet) -> None:
     """Stored, so that every output follows an extension that was granted in the LMS."""
     rows = zip(sheet.students(read_roster(assignment.course)), sheet.people, strict=True)
-    dates = {student: sheet.deadlines(row) for student, (row, _) in rows if student}
-    changes = {student: {"deadlines": own} for student, own in dates.items() if own is not None}
+    changes = {s: {"deadlines": sheet.deadlines(row)} for s, (row, _) in rows if s}
     amend_histories(assignment.course, assignment.id, changes)
 
 

@@ -153,9 +153,10 @@ class MoodleSheet(Sheet):
     def handed_in(self, row: Row) -> str:
         return row[self._time].strip("-")
 
-    def deadlines(self, row: Row) -> list[str]:
+    def deadlines(self, row: Row) -> dict[str, str]:
         """An override stands in a column of its own, and an extension in the status."""
-        return list(filter(None, [row[self._due].strip("-"), _date_in(row[self._status])]))
+        dates = {"due": row[self._due].strip("-"), "extension": _date_in(row[self._status])}
+        return {kind: date for kind, date in dates.items() if date}
 
     def grade_column(self, title: str | None) -> int:
         if self._grade is None or self._maximum is None:

@@ -43,9 +43,9 @@ class Sheet:
     def handed_in(self, row: Row) -> str:
         return ""
 
-    def deadlines(self, row: Row) -> list[str] | None:
-        """The student's own, as the sheet writes them. None if such a sheet never has any."""
-        return None
+    def deadlines(self, row: Row) -> dict[str, str]:
+        """The student's own, by kind, as the sheet writes them."""
+        return {}
 
     # What follows is for filling in grades.
 

@@ -71,12 +71,13 @@ def assignments_with_work(course: Course) -> set[str]:
 
 
 def amend_histories(course: Course, assignment: str, changes: Mapping[str, dict[str, Any]]) -> None:
-    """Set fields of these students' histories."""
+    """Set fields of these students' histories. A deadline can be replaced, but not dropped."""
     with transaction(course) as db:
         page = Page(db, assignment)
         for student, fields in changes.items():
             before = page.history(student)
-            if (after := before.model_copy(update=fields)) != before:
+            deadlines = before.deadlines | fields.get("deadlines", {})
+            if (after := before.model_copy(update=fields | {"deadlines": deadlines})) != before:
                 page.note(student, after)
 
 

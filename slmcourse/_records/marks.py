@@ -73,7 +73,7 @@ class History(BaseModel):
 
     folder: str | None = None  # the student in whose folder the work lies, if it is shared
     collected_at: datetime | None = None
-    deadlines: list[str] = []  # the student's own in the LMS, as written there
+    deadlines: dict[str, str] = {}  # the student's own in the LMS, by kind, as written there
     basis: Basis | None = None
     earlier: list[EarlierMark] = []
     is_flagged_by_grader: bool = False  # and not by a person, whose flag must stay

@@ -126,6 +126,7 @@ def test_a_later_date_in_moodle_counts_in_every_output(
     sheet = lms.write("s.csv", language(grant(lms.moodle, MARCH_5)))
     arguments = ["download.zip", "--roster"] if command == "collect" else ["--into"]
     assert slm(command, ID, *arguments, sheet).code == slm("collect", ID, "download.zip").code == 0
+    assert slm("export", ID, "--into", "sheet.csv").code == 0  # an older worksheet
     assert penalty(slm, lms) == "0"
 
 
