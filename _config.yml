@@ -7,7 +7,7 @@ copyright: "2026"
 only_build_toc_files: true
 exclude_patterns:
   [".*", "**/.*", autograded, benchmarks, demo, docs, exercises, feedback, handouts, reports,
-   slm-demo, slmcourse, slmlib, solutions, submitted, tests, uploads]
+   marking, slm-demo, slmcourse, slmlib, solutions, submitted, tests, uploads]
 
 execute:
   timeout: 180 # seconds for one cell

@@ -76,7 +76,19 @@ def _parser() -> argparse.ArgumentParser:
         "--require-sandbox", action="store_true", help="refuse if answers cannot be fully confined"
     )
 
-    mark = command("mark", "open formgrader on this computer, to mark written answers")
+    mark = command("mark", "mark written answers and settle reviews, alone or as a team")
+    mark.add_argument("id", nargs="?", metavar="ID", help="default: open formgrader")
+    team = mark.add_mutually_exclusive_group()
+    team.add_argument("--packets", metavar="A,B,C", help="write a page for each of these markers")
+    team.add_argument(
+        "--merge",
+        nargs="+",
+        action="extend",
+        type=Path,
+        metavar="FILE",
+        help="take their marks back",
+    )
+    mark.add_argument("--marker", metavar="NAME", help="who is marking; default: your login")
     mark.add_argument("--port", type=_count, default=8888)
     mark.add_argument("--no-browser", action="store_true", help="only print the address")
 

@@ -16,6 +16,7 @@ from slmkit._calling import observe
 from slmkit._compare import Failure, count_parts, diagnose, miss, misses
 from slmkit._hints import Tried, best_example, hints
 from slmkit._plain import decode, decode_formula, encode, encode_formula
+from slmkit._questions import reminder
 from slmkit._remarks import changes_its_argument, pasteable, remark
 from slmkit._rules import watching
 
@@ -90,7 +91,7 @@ def ready(*names: str) -> bool:
 
 
 def summary() -> None:
-    """Print one line for every task of the assignment."""
+    """Print one line for every task of the assignment, and warn of unanswered questions."""
     namespace = sys._getframe(1).f_globals
     reports = [_report(name, namespace) for name in _tasks]
     if not reports:
@@ -101,6 +102,8 @@ def summary() -> None:
         f"\n{sum(report.passed for report in reports)} of {len(reports)} tasks pass their checks."
     )
     print("The points come from other cases, of the kinds that each task describes.")
+    if words := reminder(_tasks, namespace):
+        print(words)
 
 
 def _report(name: str, namespace: dict[str, Any], *, quiet: bool = True) -> Report:

@@ -44,7 +44,7 @@ class Tried:
 
 
 def size(value: Any) -> int:
-    """How much there is to read in an input. A long decimal counts more than a round number."""
+    """How much there is to read in an input. A round number of ordinary size counts least."""
     if isinstance(value, Mapping):
         return sum(map(size, value.values()))
     if isinstance(value, list | tuple | frozenset | set):
@@ -53,7 +53,7 @@ def size(value: Any) -> int:
         return 5 + size(value.constants) if hasattr(value, "constants") else 1000
     if (array := numbers_in(value)) is None:
         return 1 + len(str(value)) // 3
-    return sum(1 if float(f"{x:.4g}") == x else 3 for x in array.flat)
+    return sum(1 if abs(x) < 1e5 and float(f"{round(x, 4):.4g}") == x else 3 for x in array.flat)
 
 
 def best_example(tried: Sequence[Tried]) -> Tried | None:

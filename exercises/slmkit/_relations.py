@@ -112,7 +112,7 @@ class Relations:
     def _not_finite(self) -> Iterator[str]:
         if self._always(lambda p: not np.isfinite(p.got[np.isfinite(p.due)]).all()):
             yield (
-                "holds NaN or infinity, which come from an overflow, a division by 0, or the "
+                "holds NaN or infinity. Unless you put it there, look for an overflow, a division by 0, or the "
                 "logarithm or root of a number that is not positive"
             )
 
@@ -139,7 +139,7 @@ class Relations:
             if self._fits(lambda p, _: p.due + np.median(shifts), shifts):
                 shift = np.median(shifts)
                 yield f"is too {'large' if shift > 0 else 'small'} by {_in_words(abs(shift))}"
-            for name, amounts in self._amounts(products=True).items() if len(shifts) > 2 else ():
+            for name, amounts in self._amounts(products=True).items() if len(shifts) > 3 else ():
                 if self._fits(
                     lambda p, shift: p.due + shift, np.nanmedian(shifts / amounts) * amounts
                 ):
@@ -162,7 +162,7 @@ class Relations:
         """Within the tolerance, and by far better than the right result does."""
         for pair, value in zip(self._pairs, values, strict=True):
             guess = model(pair, value)
-            is_sharp = np.max(abs(guess - pair.got)) <= 0.02 * np.max(abs(pair.due - pair.got))
+            is_sharp = np.max(abs(guess - pair.got)) <= 0.003 * np.max(abs(pair.due - pair.got))
             if not (is_sharp and self._close(pair.got, guess)):
                 return False
         return True

@@ -46,8 +46,12 @@ def remark(
                 " Is the return statement missing?" if outcome is None and not seen.solver else ""
             )
             return f"With {given} you returned {came}, but {due} is due.{hint}"
-    digits = 7 if show(outcome, 7) != show(expected, 7) else 15
-    return f"With {given} you returned {show(outcome, digits)}; {right} {show(expected, digits)}."
+    if show(outcome, 7) == show(expected, 7):
+        got, due = show(outcome, 15), show(expected, 15)
+    else:
+        got, due = (show(_without_noise(value, expected), 7) for value in (outcome, expected))
+        got, due = (show(outcome, 7), show(expected, 7)) if got == due else (got, due)
+    return f"With {given} you returned {got}; {right} {due}."
 
 
 def changes_its_argument(names: Sequence[str]) -> str:
@@ -110,16 +114,16 @@ def form(value: Any) -> str:
 
 def show(value: Any, digits: int) -> str:
     """A value as a student would type it, cut if it is long."""
-    text = _show(_without_noise(value) if digits < 10 else value, digits)
+    text = _show(value, digits)
     return text if len(text) <= _LONGEST_VALUE else text[:_LONGEST_VALUE] + " …"
 
 
-def _without_noise(value: Any) -> Any:
+def _without_noise(value: Any, expected: Any) -> Any:
     """A solver leaves 1e-11 where 0 is meant."""
-    if isinstance(value, tuple):
-        return tuple(map(_without_noise, value))
-    if isinstance(value, np.ndarray) and value.dtype.kind == "f":
-        largest = np.max(abs(value), where=np.isfinite(value), initial=0)
+    if isinstance(value, tuple) and isinstance(expected, tuple):
+        return tuple(map(_without_noise, value, expected))
+    if all(isinstance(v, np.ndarray) and v.dtype.kind == "f" for v in (value, expected)):
+        largest = np.max(abs(expected), where=np.isfinite(expected), initial=0)
         return np.where(abs(value) < 1e-8 * min(largest, 1), 0.0, value)
     return value
 

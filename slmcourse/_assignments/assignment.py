@@ -148,6 +148,12 @@ class Assignment:
     def ruled_out(self) -> list[str]:
         return sorted({rule for task in self.tasks.values() for rule in task.ruled_out})
 
+    def section_for(self, part: str) -> str:
+        """The place in the book for a task. A question takes that of the task before it."""
+        names = list(self.parts)
+        earlier = [name for name in names[: names.index(part) + 1] if name in self.tasks]
+        return self.tasks[earlier[-1] if earlier else next(iter(self.tasks))].see
+
     def advice(self, task_id: str, mistake: str | None) -> tuple[str | None, str]:
         """The sentence on a named mistake, and the place in the book to see."""
         task = self.tasks[task_id]

@@ -16,7 +16,7 @@ from slmcourse._assignments.suites import Suite
 from slmcourse._content import package_folder
 from slmcourse._course import Course
 from slmcourse._files import digest, files_in
-from slmcourse._kit import Formula, conform
+from slmcourse._kit import Failure, Formula, conform
 from slmcourse.tasks import Task
 
 _GRADING_CODE = ("_assignments", "_judging", "_submissions", "_sandbox", "_worker", "_examining")
@@ -44,6 +44,12 @@ def of_task(suite: Suite, path: Path, setting: str) -> str:
     exact = _Describer(path, rtol=1e-7, atol=1e-9).words(inputs)
     rough = _Describer(path, task.rtol, task.atol).words([results, suite.visible.expected])
     return digest([*exact, *rough])
+
+
+def of_behaviour(task: Task, outcomes: Iterable[Any]) -> str:
+    """Equal for results that differ only by rounding, but for the rare one on an edge."""
+    plain = [(o.kind, o.name) if isinstance(o, Failure) else o for o in outcomes]
+    return digest(_Describer(Path(), 100 * task.rtol, 100 * task.atol).words(plain))
 
 
 def under_settings(fingerprint: str, course: Course) -> str:

@@ -6,11 +6,13 @@ import sys
 import textwrap
 from collections import Counter
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 from slmcourse._assignments.assignment import Assignment
 from slmcourse._assignments.cells import CHECKS_CELL, Cell, Role, cell_name, part_of, role_of
 from slmcourse._assignments.examples import for_the_notebook
+from slmcourse._assignments.questions import Question, questions_in
 from slmcourse._assignments.suites import Suite, pack_outcomes
 from slmcourse._course.links import link_to, with_links
 from slmcourse._errors import CourseError
@@ -73,7 +75,9 @@ def visible_checks(assignment: Assignment, suite: Suite) -> dict[str, Any]:
 def source_notebook(assignment: Assignment) -> dict[str, Any]:
     """The master with its checks, hidden tests, points, links and pinned cell ids filled in."""
     cells = copy.deepcopy(assignment.cells)
-    _write_points(cells, assignment)
+    for note in _write_points(cells, assignment):
+        advice = "If the text states totals, write {{task points}} and {{written points}} there."
+        print(f"{assignment.id}: {note}. {advice}", file=sys.stderr)
     checks = {name: visible_checks(assignment, assignment.suite(name)) for name in assignment.tasks}
     data = "\n".join(f'    "{line}"' for line in textwrap.wrap(pack(checks), 2000))
     first_code = next(i for i, cell in enumerate(cells) if cell["cell_type"] == "code")
@@ -99,11 +103,19 @@ def source_notebook(assignment: Assignment) -> dict[str, Any]:
     return {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
 
 
-def _write_points(cells: list[Cell], assignment: Assignment) -> None:
-    """In a cell of text, `{{points}}` stands for those of the next task or question."""
+@lru_cache(maxsize=1)
+def written_questions(assignment: Assignment) -> dict[str, Question]:
+    """In the words that students read, with points and links filled in."""
+    cells = copy.deepcopy(assignment.cells)
+    _write_points(cells, assignment)
+    return questions_in([c | {"source": with_links(assignment.course, c["source"])} for c in cells])
+
+
+def _write_points(cells: list[Cell], assignment: Assignment) -> list[str]:
+    """`{{points}}` stands for the next task's or question's. Returns notes on typed numbers."""
     written = sum(assignment.questions.values())
     totals = {"task points": sum(assignment.parts.values()) - written, "written points": written}
-    points = None
+    points, typed = None, []
     for cell in reversed(cells):
         points = assignment.parts.get(part_of(cell) or "", points)
         if cell["cell_type"] == "code":
@@ -114,11 +126,8 @@ def _write_points(cells: list[Cell], assignment: Assignment) -> None:
             last, text = found[-1], cell["source"]
             words = f"{last[1] or ''}{points:g} point{'s' * (points != 1)}"
             if last[1] and last[0] != words:
-                print(
-                    f"{assignment.id}: “{last[0].lstrip('# ')})” was typed by hand, and now reads "
-                    f"{points:g}. If the text states totals, write {{{{task points}}}} and "
-                    "{{written points}} there.",
-                    file=sys.stderr,
+                typed.append(
+                    f"“{last[0].lstrip('# ')})” was typed by hand, and now reads {points:g}"
                 )
             cell["source"], points = text[: last.start()] + words + text[last.end() :], None
         if "{{points}}" in cell["source"]:
@@ -126,6 +135,7 @@ def _write_points(cells: list[Cell], assignment: Assignment) -> None:
                 f"The master of {assignment.id} has a {{{{points}}}} with no task or question of "
                 f"its own, in the cell “{cell['source'].splitlines()[0]}”."
             )
+    return typed
 
 
 def _complete(cell: Cell, assignment: Assignment) -> None:

@@ -21,11 +21,11 @@ from slmcourse._workflows.simulation import (
     hand_in,
     notebook_with,
     simulated_answers,
+    simulated_writing,
 )
 
 _FOLDER = "slm-demo"
 _MARKER = ".made-by-slm-demo"
-_WRITTEN = "A simulated student's written answer."
 
 
 def _fresh_copy(source: Path, folder: Path) -> Course:
@@ -64,17 +64,31 @@ def _with_other_names(source: str) -> str:
 def _simulate(assignment: Assignment) -> None:
     rng = random.Random(1)
     for number in range(1, 13):
-        notebook = notebook_with(assignment, simulated_answers(assignment, rng), _WRITTEN)
+        notebook = notebook_with(
+            assignment, simulated_answers(assignment, rng), simulated_writing(assignment, rng)
+        )
         hand_in(assignment, f"simulated-{number:02}", notebook)
     original = _correct_answers(assignment, max)
     copy = {task: _with_other_names(source) for task, source in original.items()}
-    hand_in(assignment, "simulated-original", notebook_with(assignment, original, _WRITTEN))
-    hand_in(assignment, "simulated-copy", notebook_with(assignment, copy, _WRITTEN))
-    perfect = notebook_with(assignment, assignment.master_answers, _WRITTEN)
+    hand_in(
+        assignment,
+        "simulated-original",
+        notebook_with(assignment, original, simulated_writing(assignment, rng)),
+    )
+    hand_in(
+        assignment,
+        "simulated-copy",
+        notebook_with(assignment, copy, simulated_writing(assignment, rng)),
+    )
+    perfect = notebook_with(
+        assignment, assignment.master_answers, simulated_writing(assignment, rng)
+    )
     hand_in(assignment, "simulated-all-correct", perfect)
     hand_in(assignment, "simulated-untouched", assignment.released)
     hand_in(assignment, "simulated-cut-off-file", notebook_text(perfect)[:5000])
-    correct = notebook_with(assignment, _correct_answers(assignment, min), _WRITTEN)
+    correct = notebook_with(
+        assignment, _correct_answers(assignment, min), simulated_writing(assignment, rng)
+    )
     stripped = [cell | {"metadata": {}, "id": str(i)} for i, cell in enumerate(correct["cells"])]
     hand_in(assignment, "simulated-metadata-lost", correct | {"cells": stripped})
 
@@ -108,4 +122,4 @@ def run(arguments: Namespace) -> None:
     print("\nTo open:")
     for what, path in to_open.items():
         print(f"  {what + ':':22}{path}")
-    print(f"In {demo.root}, try `slm status`, `slm mark` and `slm export {assignment.id}`.")
+    print(f"In {demo.root}, try `slm status` and `slm mark {assignment.id}`.")

@@ -76,10 +76,15 @@ class Grading(_Section):
     percent_for_changed_argument: _Number = Field(default=0, ge=0, le=100)
 
 
+class Feedback(_Section):
+    show_criteria: bool = True
+
+
 class Settings(_Section):
     book: Book = Book()
     limits: Limits = Limits()
     grading: Grading = Grading()
+    feedback: Feedback = Feedback()
     collect: Collect = Collect()
     late: Late = Late()
 

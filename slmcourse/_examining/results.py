@@ -28,13 +28,13 @@ def task_result(
     total = sum(group.share for group in task.hidden)
     result.points, result.mistake = verdict.points, verdict.mistake
     result.diagnosis, result.see = assignment.advice(task.id, verdict.mistake)
-    result.stand_ins = list(verdict.stand_ins)
+    result.stand_ins, result.behaviour = list(verdict.stand_ins), verdict.behaviour
     result.groups = [
         GroupResult(
             name=g.name,
-            points=round(task.points * g.share / total, 2),
+            points=round(task.points * g.share / total, 6),
             passed=passed,
-            for_parts=0 if passed else round(earned, 2),
+            for_parts=0 if passed else round(earned, 6),
         )
         for g, passed, earned in zip(task.hidden, verdict.passed, verdict.earned, strict=True)
     ]

@@ -177,7 +177,9 @@ def _outdated(scheme: Scheme, facts: Facts) -> Iterator[tuple[str, list[str]]]:
 def _part(scheme: Scheme, facts: Facts, name: str) -> Part:
     mark, maximum, query = facts.marks.get(name, Mark()), scheme.maxima[name], ""
     earlier, is_same_answer = facts.history.offer(name) or (None, False)
-    if mark.points is not None and mark.points > maximum:
+    if mark.is_flagged:
+        query = "is flagged for the lecturer"
+    elif mark.points is not None and mark.points > maximum:
         query = f"has a mark of {mark.points:g}, past its maximum of {maximum:g}"
     elif earlier and is_same_answer and earlier.mark.has_points and not mark.has_points:
         query = f"was marked out of {earlier.maximum:g}, and is now worth {maximum:g}"

@@ -24,7 +24,7 @@ _FOR_GRADING = (
     "pyseccomp",
     "threadpoolctl",
 )
-_LEFT_OUT = {"_packaged", "_book", "_commands", "_lms", "_reports"}
+_LEFT_OUT = {"_packaged", "_book", "_commands", "_lms", "_marking", "_reports"}
 # Gradescope's defaults are 768 MB, which the grader shares, and half a core for ten minutes.
 # That is 300 s of processor time for the two runs of a submission and the grader's own work.
 _MOST = {"memory_mb": 400, "submission_seconds": 100}

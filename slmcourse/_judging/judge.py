@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
+from slmcourse._assignments.fingerprints import of_behaviour
 from slmcourse._assignments.suites import Suite
 from slmcourse._kit import Failure, Observation, diagnose, miss
 from slmcourse.tasks import Task
@@ -34,6 +35,7 @@ class Verdict:
     known_cases: tuple[int, ...] = ()  # visible ones that stop it, or on which it equals `mistake`
     changed: tuple[str, ...] = ()  # the arguments that it alters
     percent_off: float = 0  # for that
+    behaviour: str = ""
     warning: str = ""  # its first, which may quote a hidden case
 
     @property
@@ -134,6 +136,7 @@ def assess(suite: Suite, seen: Sequence[Observation]) -> Verdict:
                 failure,
                 fails_visible=bool(known),
                 known_cases=known,
+                behaviour=failure.kind,
             )
 
     def differs(first: Any, second: Any) -> bool:
@@ -162,5 +165,6 @@ def assess(suite: Suite, seen: Sequence[Observation]) -> Verdict:
             i for i in failing if mistake and not differs(shown[i], visible.mistakes[mistake][i])
         ),
         changed=tuple(n for i, n in enumerate(names) if any(i in own.changed for own in seen)),
+        behaviour=of_behaviour(task, outcomes) if (failed or failing) and not mistake else "",
         warning=next((own.warning for own in seen if own.warning), ""),
     )

@@ -16,6 +16,7 @@ from slmcourse._submissions.rebuild import Slot
 
 _LONGEST_OUTPUT = 4000
 _FOR_MARKERS = "slm-rubric"  # nbgrader_config.py keeps such cells out of stock feedback
+_UNREAD = "The notebook could not be read, so no answer is shown: see the notes at the top."
 CHECKS_LEFT_OUT = "# The data of the visible checks is left out here."
 
 
@@ -60,11 +61,15 @@ def _notebook(assignment: Assignment, examined: Examined) -> dict[str, Any]:
     shown = [rebuilt.written_answer(slot) for slot in rebuilt.slots if slot.role is Role.QUESTION]
     for slot in rebuilt.slots:
         if slot.role is Role.QUESTION:
-            answer = rebuilt.written_answer(slot)
+            answer = (
+                rebuilt.answer_in_full(slot.name, with_code=False) if record.is_read else _UNREAD
+            )
             cells.append(slot.template | {"source": _inert(answer or slot.template["source"])})
         elif slot.role is Role.TEST:
             cells += [_students(cell, printed) for cell in slot.changed]
             cells.append(slot.template | {"outputs": _verdict(results[slot.name])})
+        elif slot.role is Role.ANSWER and not record.is_read:
+            cells.append(slot.template | {"source": f"# {_UNREAD}"})
         else:
             cells += _given(slot, printed)
         for cell in slot.added:

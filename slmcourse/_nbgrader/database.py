@@ -20,6 +20,8 @@ _OWN_TABLES = (
     "slm_course (id INTEGER PRIMARY KEY, facts TEXT NOT NULL)",
     """slm_history (assignment TEXT, student TEXT, facts TEXT NOT NULL,
                     PRIMARY KEY (assignment, student))""",
+    """slm_rubric (assignment TEXT, question TEXT, facts TEXT NOT NULL,
+                   PRIMARY KEY (assignment, question))""",
 )
 
 

@@ -111,7 +111,8 @@ class Page:
                     (work, cell, answer),
                 ):
                     row.points[part] = auto
-                    row.marks[part] = Mark(points=manual, extra=extra or 0, comment=comment or "")
+                    stored = Mark(points=manual, extra=extra or 0, comment=comment or "")
+                    row.marks[part] = row.history.completed(part, stored)
         return dict(found)
 
     def history(self, student: str) -> History:
@@ -132,13 +133,14 @@ class Page:
         """Keep in force only the marks that are for these answers and maxima."""
         for part, mark in row.history.rebind(row.marks, basis, self.maxima, maxima).items():
             if mark != row.marks[part]:
-                self._put(
-                    row.work,
-                    part,
-                    {"manual_score": mark.points, "extra_credit": mark.extra or None},
-                    {"manual_comment": mark.comment or None},
-                )
-                row.marks[part] = mark
+                self.mark(student, row, part, mark)
+        self.note(student, row.history)
+
+    def mark(self, student: str, row: Row, part: str, mark: Mark) -> None:
+        points = {"manual_score": mark.points, "extra_credit": mark.extra or None}
+        self._put(row.work, part, points, {"manual_comment": mark.comment or None})
+        row.marks[part] = mark
+        row.history.marks = row.history.marks | {part: mark}
         self.note(student, row.history)
 
     def _put(self, work: str, part: str, grade: dict[str, Any], comment: dict[str, Any]) -> None:

@@ -7,22 +7,41 @@ either sets the mark aside in the same transaction, and brings back one that fit
 from collections.abc import Mapping
 from datetime import datetime
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from slmcourse._files import digest
 from slmcourse._records.record import Record
+
+FORMGRADER = "formgrader"  # stands for its user, of whom it keeps no record
 
 
 class Mark(BaseModel, frozen=True):
     """What a person entered for one task or question. It may be nothing."""
 
-    points: float | None = None
+    points: float | None = Field(default=None, allow_inf_nan=False)
     extra: float = 0
     comment: str = ""
+    criteria: tuple[str, ...] | None = None  # those that are ticked; None if the points were typed
+    marker: str = ""
+    is_flagged: bool = False  # for the lecturer
+    is_merged: bool = False  # from markers' files, whose later versions may replace it
+
+    @property
+    def content(self) -> tuple[object, ...]:
+        return self.points, self.criteria, self.comment, self.is_flagged
 
     @property
     def has_points(self) -> bool:
         return self.points is not None or bool(self.extra)
+
+
+class Opinion(BaseModel):
+    """A mark from one marker's file."""
+
+    mark: Mark
+    answer: str
+    maximum: float
+    at: float = Field(allow_inf_nan=False)  # in seconds since 1970
 
 
 class EarlierMark(BaseModel):
@@ -75,8 +94,44 @@ class History(BaseModel):
     collected_at: datetime | None = None
     deadlines: dict[str, str] = {}  # the student's own in the LMS, by kind, as written there
     basis: Basis | None = None
+    marks: dict[str, Mark] = {}  # as slm last wrote them; nbgrader's rows hold only a part
     earlier: list[EarlierMark] = []
+    opinions: dict[str, dict[str, Opinion]] = {}  # by question and marker
     is_flagged_by_grader: bool = False  # and not by a person, whose flag must stay
+
+    def answer(self, part: str) -> str:
+        return self.basis.answers.get(part, "") if self.basis else ""
+
+    def completed(self, part: str, stored: Mark) -> Mark:
+        """The whole of a mark from nbgrader's rows, where formgrader may have changed it."""
+        own = self.marks.get(part, Mark())
+        if stored.points != own.points:
+            return stored.model_copy(update={"marker": FORMGRADER})
+        if (stored.extra, stored.comment) == (own.extra, own.comment):
+            return own
+        edits = {"extra": stored.extra, "comment": stored.comment, "is_merged": False}
+        return own.model_copy(update=edits | {"marker": own.marker or FORMGRADER})
+
+    def every_mark(self, part: str) -> list[Mark]:
+        """In force, set aside, or from a marker's file."""
+        marks = [
+            self.marks.get(part, Mark()),
+            *(o.mark for o in self.opinions.get(part, {}).values()),
+        ]
+        return marks + [entry.mark for entry in self.earlier if entry.part == part]
+
+    def hear(self, part: str, marker: str, opinion: Opinion) -> bool:
+        """Keep each marker's latest opinion. Returns whether this one is news."""
+        known = self.opinions.get(part, {})
+        if marker in known and known[marker].at >= opinion.at:
+            return False
+        self.opinions = self.opinions | {part: known | {marker: opinion}}
+        return True
+
+    def opinions_on(self, part: str, maximum: float) -> list[tuple[str, Mark]]:
+        """By marker, those on the present answer."""
+        now, heard = (self.answer(part), maximum), sorted(self.opinions.get(part, {}).items())
+        return [(marker, own.mark) for marker, own in heard if (own.answer, own.maximum) == now]
 
     def rebind(
         self,
@@ -101,8 +156,9 @@ class History(BaseModel):
     def _move(self, part: str, mark: Mark, was: tuple[str, float], now: tuple[str, float]) -> Mark:
         if was == now:
             return mark
-        kept = Mark(comment=mark.comment) if was[0] == now[0] else Mark()
-        if mark != kept:
+        stays = was[0] == now[0] and mark.comment
+        kept = Mark(comment=mark.comment, marker=mark.marker) if stays else Mark()
+        if mark.has_points or mark.comment != kept.comment:
             self.earlier.append(EarlierMark(part=part, mark=mark, answer=was[0], maximum=was[1]))
         for entry in reversed(self.earlier_for(part, now[0])):
             if entry.maximum == now[1]:
@@ -115,6 +171,6 @@ class History(BaseModel):
 
     def offer(self, part: str) -> tuple[EarlierMark, bool] | None:
         """The mark to show to the marker, and whether it was for the present answer."""
-        same = self.earlier_for(part, self.basis.answers.get(part, "") if self.basis else "")
+        same = self.earlier_for(part, self.answer(part))
         entries = same or [entry for entry in self.earlier if entry.part == part]
         return (entries[-1], bool(same)) if entries else None

@@ -30,6 +30,12 @@ class TaskResult(BaseModel):
     remarks: list[Remark] = []
     answer: str = ""
     fingerprint: str = ""
+    behaviour: str = ""  # a digest of a wrong answer's results
+
+    @property
+    def error(self) -> str:
+        """Equal for wrong answers that behave alike. Empty if that is not known."""
+        return self.mistake or self.behaviour
 
     def lines(self) -> list[str]:
         """The groups and remarks as plain text, which gives away no hidden case."""

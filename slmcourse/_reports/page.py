@@ -1,7 +1,7 @@
 """`slm report`: one HTML page that needs nothing but itself."""
 
 import statistics
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -9,11 +9,13 @@ from pathlib import Path
 
 from slmcourse._assignments.assignment import Assignment
 from slmcourse._assignments.cells import cell_name
+from slmcourse._assignments.notebook import written_questions
 from slmcourse._course.links import link_to
 from slmcourse._errors import CourseError
 from slmcourse._files import write_atomically
 from slmcourse._grades.grade import Grade
 from slmcourse._reports.html import html_template
+from slmcourse._reports.losses import losses
 from slmcourse._reports.similarity import Answer, Findings, library_functions, strongest_first
 from slmcourse._reports.tokens import code_tokens, prose_tokens
 from slmcourse._workflows.grades import Grades
@@ -66,10 +68,14 @@ def write_report(grades: Grades) -> Path:
         mean=statistics.fmean(totals),
         bins=histogram(totals, maximum),
         parts=parts,
-        mistakes=_mistakes(scored),
+        losses=losses(grades, scored),
+        markers=Counter(
+            p.mark.marker for g in scored for p in g.parts.values() if p.mark.has_points
+        ),
         between_students=strongest_first(findings.between_students),
         with_reference=strongest_first(findings.with_reference),
         common=findings.common,
+        common_reference=findings.common_reference,
         shown=_LEADS_SIDE_BY_SIDE,
         link=partial(link_to, course),
     )
@@ -90,16 +96,6 @@ def _parts(scored: Sequence[Grade]) -> Iterator[_Part]:
         yield _Part(name, part.is_written, part.maximum, [s for s in scores if s is not None])
 
 
-def _mistakes(scored: Sequence[Grade]) -> list[tuple[tuple[str, str, str], list[str]]]:
-    """The task, the sentence and the section, with who made the mistake; most common first."""
-    students = defaultdict(list)
-    for grade in scored:
-        for task in grade.record.tasks if grade.record else ():
-            if task.diagnosis:
-                students[task.id, task.diagnosis, task.see].append(grade.student)
-    return sorted(students.items(), key=lambda mistake: -len(mistake[1]))
-
-
 def _compare(assignment: Assignment, everyone: Sequence[Grade]) -> Findings:
     stubs = {cell_name(cell): cell["source"] for cell in assignment.released["cells"]}
 
@@ -110,10 +106,13 @@ def _compare(assignment: Assignment, everyone: Sequence[Grade]) -> Findings:
         return {n: Answer(author, text, readers[n](text, stubs[n])) for n, text in texts.items()}
 
     master = answers("the master's answer", assignment.master_answers)
+    models = answers(
+        "the model answer", {n: q.model_answer for n, q in written_questions(assignment).items()}
+    )
     students = [answers(s.student, s.record.answers()) for s in everyone if s.record]
     findings = Findings()
     for name in (*master, *assignment.questions):
-        references = [master[name], *library_functions()] if name in master else []
+        references = [master[name], *library_functions()] if name in master else [models[name]]
         findings.compare(name, [own[name] for own in students], references)
     notebooks = [[own[name] for name in master] for own in students]
     findings.compare_together(notebooks, list(master.values()))

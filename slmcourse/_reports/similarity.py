@@ -48,6 +48,7 @@ class Findings:
     between_students: Leads = field(default_factory=dict)
     with_reference: Leads = field(default_factory=dict)
     common: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    common_reference: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
 
     def compare(self, task: str, answers: Sequence[Answer], references: Sequence[Answer]) -> None:
         for leads, pair, match in self._matches(task, answers, references, SHORTEST, ALIKE):
@@ -78,7 +79,8 @@ class Findings:
         is_rare = [len(found) <= most_sharing(len(answers)) for found in among]
         for i, answer in enumerate(long):
             if not is_rare[i]:
-                self.common[task].append(answer.author)
+                is_masters = against[i][:1].any()
+                (self.common_reference if is_masters else self.common)[task].append(answer.author)
             elif against[i].any():
                 match = Match(task, answer, references[against[i].argmax()], against[i].max())
                 yield self.with_reference, (answer.author, "the reference"), match

@@ -83,8 +83,8 @@ def _next_step(grades: Grades) -> str:
     steps = {
         "repair": "mend what is named above, then slm status",
         "grading": f"slm grade {name}",
-        "review": "slm mark",
-        "marks": "slm mark",
+        "review": f"slm mark {name}",
+        "marks": f"slm mark {name}",
         "time": f"slm collect {name} DOWNLOAD --times FILE",
     }
     due = (step for need, step in steps.items() if need in needs)

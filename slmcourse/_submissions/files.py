@@ -3,19 +3,20 @@
 import json
 import os
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from slmcourse._assignments import fingerprints
-from slmcourse._files import digest
 
 TIMESTAMP = "timestamp.txt"
 NOT_COLLECTED = "not-collected.txt"  # a line "name: reason" for each upload that was refused
 MOST_CELLS = 2000
 MOST_SOURCE = 500_000  # characters
 _MOST_FILES = 500
+_MOST_PICTURES = 20  # in one cell
 _IGNORED = {TIMESTAMP, "__pycache__", "__MACOSX", "slmkit", "venv", "node_modules"}
 _SIGNATURES = {b"%PDF": "a PDF", b"PK\x03\x04": "a zip or office file", b"<": "a web page"}
 
@@ -37,7 +38,18 @@ class HandedCell:
     grade_id: str = ""
     id: str = ""
     outputs: tuple[Any, ...] = ()
-    pictures: str = ""  # a digest of those that were pasted into it
+    pictures: tuple[tuple[str, str], ...] = ()  # those pasted into it: the name, and a data URI
+
+    @property
+    def illustrated(self) -> str:
+        """Its text with the pictures inside."""
+        text = self.source
+        for name, address in self.pictures:
+            for spelling in {name, quote(name)}:
+                text = re.sub(
+                    rf"attachment:{re.escape(spelling)}(?![\w.-])", address, text, count=3
+                )
+        return re.sub(r"""<img [^>]*?src=["'](data:[^"']*)["'][^>]*>""", r"![a picture](\1)", text)
 
 
 @dataclass(frozen=True)
@@ -154,8 +166,16 @@ def _cell(cell: Any) -> HandedCell:
         grade_id=_text(_field(cell, "metadata", "nbgrader", "grade_id")),
         id=_text(_field(cell, "id") or _field(cell, "metadata", "id")),
         outputs=tuple(map(_output, outputs[:10])) if isinstance(outputs, list) else (),
-        pictures=digest([json.dumps(pictures, sort_keys=True)]) if pictures else "",
+        pictures=tuple(_pictures(pictures)) if isinstance(pictures, dict) else (),
     )
+
+
+def _pictures(attachments: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    for name, kinds in list(attachments.items())[:_MOST_PICTURES]:
+        for kind in ("png", "jpeg", "gif", "webp"):
+            data = "".join(_text(_field(kinds, f"image/{kind}")).split())
+            if re.fullmatch(r"[A-Za-z0-9+/=]+", data):
+                yield name, f"data:image/{kind};base64,{data}"
 
 
 def _output(output: Any) -> dict[str, str]:

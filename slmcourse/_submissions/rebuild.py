@@ -76,15 +76,31 @@ class Rebuilt:
 
     def written_answer(self, slot: Slot) -> str:
         """A question's answer, with any text that was added just above or below its cell."""
-        near = [*self._above(slot).added, *slot.changed, *slot.added]
-        texts = [c.source for c in near if c.kind != "code" or c in slot.changed]
+        texts = [c.source for c in self._near(slot) if c.kind != "code" or c in slot.changed]
         return "\n\n".join(dict.fromkeys(texts))
+
+    def answer_in_full(self, question: str, *, with_code: bool = True) -> str:
+        """The same with its pictures, and the code next to it."""
+        (slot,) = [slot for slot in self.slots if slot.name == question]
+        texts = [
+            cell.illustrated if is_text else f"`````\n{cell.source}\n`````"
+            for cell in self._near(slot)
+            if (is_text := cell.kind != "code" or cell in slot.changed) or with_code
+        ]
+        return "\n\n".join(dict.fromkeys(texts))
+
+    def _near(self, slot: Slot) -> list[HandedCell]:
+        return [*self._above(slot).added, *slot.changed, *slot.added]
 
     def enclosures(self, slot: Slot) -> list[str]:
         """Digests of what a written answer may refer to: pictures, code nearby, other files."""
-        near = [*self._above(slot).added, *slot.changed, *slot.added]
+        near = self._near(slot)
         code = [digest([cell.source]) for cell in near if cell.kind == "code"]
-        return [*(cell.pictures for cell in near if cell.pictures), *code, *self.other_files]
+        return [
+            *(digest(picture) for cell in near for picture in cell.pictures),
+            *code,
+            *self.other_files,
+        ]
 
     def is_unanswered(self, slot: Slot) -> bool:
         """Whether a question's cell is untouched, and its answer can be nowhere else."""

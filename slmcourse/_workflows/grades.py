@@ -1,5 +1,6 @@
 """Gather what is stored on an assignment, and have each student's grade worked out from it."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 from slmcourse._assignments import fingerprints
@@ -10,11 +11,14 @@ from slmcourse._grades.late import Deadlines
 from slmcourse._nbgrader import database, gradebook
 from slmcourse._nbgrader.autograded import write_autograded
 from slmcourse._nbgrader.gradebook import Page, Row
+from slmcourse._nbgrader.rubrics import read_rubrics
 from slmcourse._records.marks import Basis
 from slmcourse._records.receipt import read_receipt
 from slmcourse._records.record import STOCK, Record, read_record
 from slmcourse._records.roster import Roster
-from slmcourse._submissions.files import read_submission
+from slmcourse._records.rubrics import Rubric
+from slmcourse._submissions.files import Unreadable, read_submission
+from slmcourse._submissions.rebuild import choose_notebook
 
 
 @dataclass(frozen=True)
@@ -25,6 +29,7 @@ class Grades:
     scheme: Scheme
     roster: Roster
     by_student: dict[str, Grade]
+    rubrics: dict[str, Rubric]
 
 
 def read_roster(course: Course) -> Roster:
@@ -47,11 +52,11 @@ def read_grades(assignment: Assignment) -> Grades:
     scheme = Scheme(
         assignment.id, assignment.parts, fingerprints.accepted(tasks, course), deadlines
     )
-    rows, maxima = {}, {}
+    rows, maxima, rubrics = {}, {}, {}
     if database.exists(course):
         with database.reading(course) as db:
             page = Page(db, assignment.id)
-            rows, maxima = page.rows(), page.maxima
+            rows, maxima, rubrics = page.rows(), page.maxima, read_rubrics(db, assignment.id)
     grades = {}
     for student in sorted(roster.students):
         own = rows.get(student, Row()).history
@@ -73,7 +78,19 @@ def read_grades(assignment: Assignment) -> Grades:
             marks=row.marks,
         )
         grades[student] = grade(scheme, facts)
-    return Grades(assignment, scheme, roster, grades)
+    return Grades(assignment, scheme, roster, grades, rubrics)
+
+
+def answer_in_full(assignment: Assignment, grade: Grade, question: str) -> str:
+    """A written answer as Markdown, with its pictures and the code next to it."""
+    assert grade.record
+    (result,) = [own for own in grade.record.questions if own.id == question]
+    if result.enclosures or "attachment:" in result.answer:
+        folder = assignment.course.submitted(grade.facts.folder, assignment.id)
+        with suppress(Unreadable):
+            submission = read_submission(folder, assignment.course.settings.limits.notebook_mb)
+            return choose_notebook(assignment, submission).answer_in_full(question)
+    return result.answer
 
 
 def _record(assignment: Assignment, student: str) -> Record | None:

@@ -14,7 +14,7 @@ from slmcourse._assignments.assignment import Assignment, files_handed_out
 from slmcourse._assignments.cells import cell_name, course_code, solutions_in, squeezed
 from slmcourse._assignments.definition import task_error
 from slmcourse._assignments.handout import handout
-from slmcourse._assignments.notebook import source_notebook
+from slmcourse._assignments.notebook import source_notebook, written_questions
 from slmcourse._course import Course
 from slmcourse._errors import CourseError
 from slmcourse._files import digest, notebook_text, read_notebook, write_atomically
@@ -22,8 +22,10 @@ from slmcourse._judging.judge import judge
 from slmcourse._judging.local import LocalAnswers, run_sources
 from slmcourse._nbgrader import database
 from slmcourse._nbgrader.autograded import write_autograded
-from slmcourse._nbgrader.gradebook import Page
+from slmcourse._nbgrader.gradebook import Page, graded_assignments
 from slmcourse._nbgrader.notebooks import generate
+from slmcourse._nbgrader.rubrics import read_rubrics, save_rubric
+from slmcourse._records.rubrics import Rubric
 
 
 def release(assignment: Assignment) -> None:
@@ -36,13 +38,19 @@ def release(assignment: Assignment) -> None:
         "released.cells", [json.dumps(source["cells"])], lambda: generate(source, name)
     )
     registered, released = (source | {"cells": cells} for cells in stages)
+    criteria = _checked_criteria(assignment)
     if not database.exists(course):
         database.create(course)
     with database.transaction(course) as db:
         page = Page(db, name)
         _check_cells_unchanged(name, page.graded_cells(), source)
         page.register(registered, assignment.parts)
-        rows = page.rows()
+        rows, rubrics = page.rows(), read_rubrics(db, name)
+        for question, master in criteria.items():
+            marks = [m for row in rows.values() for m in row.history.every_mark(question)]
+            ticked = {criterion for mark in marks for criterion in mark.criteria or ()}
+            rubric = rubrics.get(question, Rubric()).following(master, ticked)
+            save_rubric(db, name, question, rubric)
     for student, row in rows.items():
         write_autograded(assignment, student, row.history)
     _remember_text(assignment, released)
@@ -101,6 +109,20 @@ def _check_master_answers(assignment: Assignment) -> None:
 
     for task, fingerprint in assignment.task_fingerprints.items():
         assignment.cached(f"{task}.checked", [fingerprint, *code], partial(check, task))
+
+
+def _checked_criteria(assignment: Assignment) -> dict[str, list[tuple[str, float]]]:
+    """A faulty rubric is refused. Once work is graded it is only put aside, so grading goes on."""
+    found, is_graded = {}, assignment.id in graded_assignments(assignment.course)
+    for name, question in written_questions(assignment).items():
+        found[name] = question.criteria
+        if problem := next(question.problems(), None):
+            error = task_error(assignment.course.master(assignment.id), name, problem)
+            if not is_graded:
+                raise error
+            print(f"{error} Until that is mended, its marks must be typed.", file=sys.stderr)
+            found[name] = []
+    return found
 
 
 def _check_cells_unchanged(name: str, graded: set[str], source: dict[str, Any]) -> None:

@@ -2,24 +2,38 @@
 
 import copy
 import random
+import re
 from collections.abc import Mapping
 from typing import Any
 
 from slmcourse._assignments.assignment import Assignment
 from slmcourse._assignments.cells import WRITTEN_STUB, cell_name
+from slmcourse._assignments.notebook import written_questions
 from slmcourse._assignments.variants import mistake_sources, other_solutions
 from slmcourse._files import notebook_text, write_atomically
 
+_VAGUE = (
+    "I think that this is because of overfitting.",
+    "The plot shows it clearly.",
+    "More data would probably help here.",
+    "It follows from the formula in the chapter, with $\\lambda \\to 0$.",
+    "I could not work out the rest.",
+    "This is a numerical effect, of order $10^{-8}$ or so.",
+)
+
 
 def notebook_with(
-    assignment: Assignment, answers: Mapping[str, str], written: str | None = None
+    assignment: Assignment,
+    answers: Mapping[str, str],
+    written: str | Mapping[str, str] | None = None,
 ) -> dict[str, Any]:
-    """The released notebook with these answer cells, and `written` under each question."""
+    """The released notebook with these answer cells, and `written` answers: one, or by question."""
     notebook = copy.deepcopy(assignment.released)
     for cell in notebook["cells"]:
         cell["source"] = answers.get(cell_name(cell), cell["source"])
         if written and cell_name(cell) in assignment.questions:
-            cell["source"] = cell["source"].replace(WRITTEN_STUB, written)
+            words = written if isinstance(written, str) else written[cell_name(cell)]
+            cell["source"] = cell["source"].replace(WRITTEN_STUB, words)
     return notebook
 
 
@@ -34,6 +48,20 @@ def simulated_answers(assignment: Assignment, rng: random.Random) -> dict[str, s
         elif mistakes and rng.random() < 0.9:
             answers[name] = rng.choice(mistakes)
     return answers
+
+
+def simulated_writing(assignment: Assignment, rng: random.Random) -> dict[str, str]:
+    """By question: more or fewer of the model answer's sentences, among vague ones."""
+    written, care = {}, rng.uniform(0.15, 0.95)
+    for name, question in written_questions(assignment).items():
+        paragraphs = []
+        for paragraph in question.model_answer.partition("*Rubric.*")[0].strip().split("\n\n"):
+            sentences = re.split(r"(?<=[.?])\s+(?=[A-Z])", paragraph)
+            kept = [sentence for sentence in sentences if rng.random() < care]
+            kept += rng.sample(_VAGUE, 1 if not kept or rng.random() > care else 0)
+            paragraphs.append(" ".join(kept))
+        written[name] = "\n\n".join([*paragraphs, "*(A simulated answer.)*"])
+    return written
 
 
 def hand_in(assignment: Assignment, student: str, notebook: dict[str, Any] | str) -> None:

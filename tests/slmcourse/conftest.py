@@ -163,6 +163,10 @@ def pairs(rng):
 def doubled(a):
     return 2 * a
 """
+# The small lab has its rubric in prose, as courses of format version 1 do.
+CRITERIA = (
+    "\n#\n# - [1] The range of margins that have a loss.\n# - [1] Its purpose: a safe distance."
+)
 SECOND_CELLS = """# %% [markdown]
 # ## Task 2 ({{points}})
 
@@ -192,6 +196,9 @@ def small_course(released_course, tmp_path_factory):
         with course.tasks_file(SMALL).open("a") as file:
             file.write(SECOND_TASK)
         edit_file(course.master(SMALL), "# %% [markdown]\n# ## Written", SECOND_CELLS)
+        edit_file(
+            course.master(SMALL), CRITERIA, " 1 point for the range, 1 point for its purpose."
+        )
         result = run_slm("release", SMALL)
     assert result.code == 0, result.err
     return root

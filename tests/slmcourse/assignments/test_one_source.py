@@ -17,6 +17,8 @@ def handed_out(room):
 def test_points_in_the_text_come_from_the_tasks(classroom):
     classroom.edit_tasks("points=4", "points=10")
     classroom.edit_master('"points": 2', '"points": 1')
+    for _ in range(4):
+        classroom.edit_master("- [0.5]", "- [0.25]")
     assert classroom.slm("release", classroom.id).code == 0
     text = handed_out(classroom)[f"{classroom.id}.ipynb"]
     assert "the gradient (10 points)" in text and "question 1 (1 point)" in text

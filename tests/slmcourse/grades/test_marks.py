@@ -296,6 +296,9 @@ def test_status_names_the_next_command(small):
     small.course.submitted("absent", "01-losses").mkdir(parents=True)
     assert next_command() == f"slm grade {small.id}"
     small.grade()
-    assert "awaiting marks: s.\n  missing: absent.\n  Next: slm mark" in small.slm("status").out
+    assert (
+        "awaiting marks: s.\n  missing: absent.\n  Next: slm mark 10-small"
+        in small.slm("status").out
+    )
     small.mark("s", QUESTION, 2)
     assert next_command() == f"slm export {small.id} --into SHEET"

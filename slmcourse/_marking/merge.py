@@ -1,0 +1,167 @@
+"""Take the markers' files back. The result depends on which files have come, not on their order.
+
+Each marker's latest opinion on an answer is stored. If all agree, that is the mark. If they differ,
+the answer is flagged and has none. A mark that a person gave on this computer is never replaced.
+"""
+
+import statistics
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import combinations
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, Field, ValidationError
+
+from slmcourse._errors import CourseError
+from slmcourse._marking.items import Marking
+from slmcourse._nbgrader import database
+from slmcourse._nbgrader.gradebook import Page, Row
+from slmcourse._nbgrader.rubrics import read_rubrics, save_rubric
+from slmcourse._records.marks import Mark, Opinion
+from slmcourse._records.rubrics import Criterion, Rubric
+from slmcourse._workflows.marking import checked
+
+_LARGEST_FILE = 20 * 2**20
+
+
+class _Given(Opinion):
+    id: str
+
+
+class _File(BaseModel):
+    slm_marks: Literal[1]
+    packet: str
+    assignment: str
+    marker: str = Field(min_length=1, max_length=40)
+    criteria: dict[str, list[Criterion]]
+    marks: list[_Given]
+
+
+def merge(marking: Marking, paths: Sequence[Path]) -> dict[str, list[str]]:
+    """All files or none. Returns what to tell, by heading."""
+    files = {path.name + " " * i: _read(marking, path) for i, path in enumerate(paths)}
+    name, notes = marking.assignment.id, defaultdict(list)
+    places = {
+        marking.code_for(s, q): (s, q) for s in marking.grades.by_student for q in marking.questions
+    }
+    with database.transaction(marking.assignment.course) as db:
+        rubrics = defaultdict(Rubric, read_rubrics(db, name))
+        added = [(q, c) for file in files.values() for q, own in file.criteria.items() for c in own]
+        for question, criterion in added:
+            rubrics[question] = rubrics[question].with_criterion(criterion)
+        for question in marking.questions:
+            save_rubric(db, name, question, rubrics[question])
+        page = Page(db, name)
+        rows, news = page.rows(), set()
+        for label, file in files.items():
+            for given in file.marks:
+                student, question = places.get(given.id, ("", ""))
+                if student not in rows:
+                    raise CourseError(
+                        f"{label.strip()} marks an answer that is not in this course."
+                    )
+                try:
+                    given.mark = checked(given.mark, rubrics[question], given.maximum)
+                except CourseError as error:
+                    raise CourseError(f"{label.strip()} has an impossible mark. {error}") from None
+                if not _is_current(marking, student, question, given):
+                    notes["Changed meanwhile, so not taken"].append(
+                        f"{student}: {question} ({file.marker})"
+                    )
+                elif rows[student].history.hear(question, file.marker, Opinion(**dict(given))):
+                    news.add((student, question))
+        for student, row in sorted(rows.items()):
+            for question, maximum in marking.assignment.questions.items():
+                marks = _opinions(row, question, rubrics[question], maximum)
+                is_news, now = (student, question) in news, row.marks.get(question, Mark())
+                if is_news and (now.is_merged or not (now.has_points or now.is_flagged)):
+                    now = _agreed(marks, now)
+                if is_news:
+                    page.mark(student, row, question, now)
+                if conflict := _conflict(marks, now, is_news):
+                    notes["Conflicts, to settle with `slm mark`"].append(
+                        f"{student}: {question}: {conflict}"
+                    )
+    shared = [
+        _opinions(row, question, rubrics[question], maximum)
+        for row in rows.values()
+        for question, maximum in marking.assignment.questions.items()
+    ]
+    counts = f"{len(news)} answers got new marks from {len(files)} file{'s' * (len(files) > 1)}."
+    return {"Merged": [counts], "Agreement": list(_agreement(shared))} | notes
+
+
+def _read(marking: Marking, path: Path) -> _File:
+    advice = "Use the file that the packet's button “Save marks” wrote. Nothing was merged."
+    if path.stat().st_size > _LARGEST_FILE:
+        raise CourseError(f"{path.name} is far too large for a file of marks. {advice}")
+    try:
+        file = _File.model_validate_json(path.read_text("utf-8-sig", "replace"))
+    except ValidationError as error:
+        problem = error.errors()[0]
+        place = ".".join(map(str, problem["loc"]))
+        raise CourseError(
+            f"{path.name} is damaged, or no file of marks ({place}{': ' * bool(place)}"
+            f"{problem['msg']}). {advice}"
+        ) from None
+    if file.packet != marking.code_for() or file.criteria.keys() - marking.questions.keys():
+        own = marking.assignment.id
+        what = (
+            "another course or seed"
+            if file.assignment == own
+            else f"{file.assignment!r}, not {own}"
+        )
+        raise CourseError(f"{path.name} holds marks for {what}. Nothing was merged.")
+    return file
+
+
+def _is_current(marking: Marking, student: str, question: str, given: Opinion) -> bool:
+    grade = marking.grades.by_student[student]
+    now = (grade.facts.history.answer(question), marking.assignment.questions[question])
+    return bool(grade.parts) and now == (given.answer, given.maximum)
+
+
+def _opinions(row: Row, question: str, rubric: Rubric, maximum: float) -> dict[str, Mark]:
+    return {
+        m: rubric.priced(mark, maximum) for m, mark in row.history.opinions_on(question, maximum)
+    }
+
+
+def _agreed(marks: Mapping[str, Mark], now: Mark) -> Mark:
+    scored = [mark for mark in marks.values() if mark.points is not None]
+    is_split = len({mark.points for mark in scored}) > 1
+    first = scored[0] if scored and not is_split else Mark()
+    comments = [] if is_split else [mark.comment for mark in marks.values() if mark.comment]
+    return Mark(
+        points=first.points,
+        criteria=first.criteria,
+        comment="\n\n".join(dict.fromkeys(comments)) or ("" if now.is_merged else now.comment),
+        marker=", ".join(marks),
+        is_flagged=is_split or any(mark.is_flagged for mark in marks.values()),
+        is_merged=True,
+    )
+
+
+def _conflict(marks: Mapping[str, Mark], now: Mark, is_news: bool) -> str:
+    given = {marker: mark.points for marker, mark in marks.items() if mark.points is not None}
+    if not now.is_merged and is_news and now.points is not None:
+        given[f"{now.marker}, whose mark stays,"] = now.points
+    is_open = len(set(given.values())) > 1 and (now.is_merged or is_news)
+    return "; ".join(f"{who} gave {points:g}" for who, points in given.items()) if is_open else ""
+
+
+def _agreement(answers: Sequence[Mapping[str, Mark]]) -> Iterator[str]:
+    gaps = defaultdict(list)
+    for marks in answers:
+        for (first, one), (second, other) in combinations(marks.items(), 2):
+            if one.points is not None and other.points is not None:
+                gaps[first, second].append(one.points - other.points)
+    if not gaps:
+        yield "No answer has been marked by two markers yet."
+    for (first, second), own in sorted(gaps.items()):
+        yield (
+            f"{first} and {second}: equal on {own.count(0)} of {len(own)} shared answers, "
+            f"{statistics.fmean(map(abs, own)):.2f} points apart on average, "
+            f"{first} {statistics.fmean(own):+.2f} against {second}"
+        )
