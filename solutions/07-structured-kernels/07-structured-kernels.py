@@ -13,7 +13,8 @@
 # cell, and run the check below it. You may add cells, write helpers, and call your earlier
 # functions; an error in one of them costs points only once. Use Python's standard library, NumPy
 # and SciPy. scikit-learn's `CountVectorizer` would do the counting for you, and is ruled out. The
-# book's library `slmlib` is not available to answers.
+# book's library `slmlib` is not available to answers. Leave your arguments as you found them: the
+# experiments use them again, and the check tells you if a function changes one.
 #
 # **How it is graded.** Your functions are called on other cases than the checks', of the kinds
 # that each task names. A number counts as right if it is within $10^{-7}$ plus $10^{-5}$ times its
@@ -21,8 +22,9 @@
 # cost nothing. Each task has 10 seconds, which is ample for plain loops.
 #
 # **Conventions.** `A` and `B` are lists of objects, with at least one in each. They may differ in
-# length. A Gram matrix has a row for each object of `A` and a column for each object of `B`. The
-# set-up imports `Counter`, a dictionary that counts what you feed it and gives 0 for anything else.
+# length, and an object may occur more than once. A Gram matrix has a row for each object of `A` and
+# a column for each object of `B`. The set-up imports `Counter`, a dictionary that counts what you
+# feed it and gives 0 for anything else.
 
 # %% nbgrader={"grade_id": "setup"}
 from collections import Counter
@@ -43,8 +45,8 @@ plots.use_style()
 # AA twice.
 #
 # Return a `dict` or a `Counter` whose keys are exactly the k-mers that occur, as strings. The text
-# may use any characters, and upper and lower case differ. A text shorter than `k`, the empty one
-# included, gives an empty dictionary.
+# may use any characters, even spaces and line breaks, and upper and lower case differ. A text
+# shorter than `k`, the empty one included, gives an empty dictionary.
 #
 # <details><summary>Hint</summary>
 #
@@ -72,8 +74,9 @@ check("kmer_counts")
 #
 # $$K_{ij} = \sum_u \phi_u(a_i)\,\phi_u(b_j).$$
 #
-# The strings may differ in length, and some may be shorter than `k`. Do not list all possible
-# k-mers: `k` may be 12 with an alphabet of 20 letters, which makes $4 \cdot 10^{15}$ of them.
+# The strings are as in task 1. They may differ in length, from 0 to 300 characters, so some may be
+# shorter than `k`. There is no time to list all possible k-mers: `k` may be as large as 12 with
+# an alphabet of 20 letters, which makes $4 \cdot 10^{15}$ of them.
 #
 # <details><summary>Hint</summary>
 #
@@ -114,7 +117,8 @@ check("spectrum_gram")
 # When `A` and `B` differ, the values under the root are not in `K`, so you get them separately:
 # `own_A[i]` is $k(a_i, a_i)$ and `own_B[j]` is $k(b_j, b_j)$. An object without any parts has the
 # value 0 there. Its whole row or column of the result must be 0, not NaN. All three arguments are
-# arrays of floats.
+# arrays of floats. The kernel need not be a count: entries of `K` may be negative, and an own value
+# that is not 0 lies anywhere from $10^{-6}$ to $10^{12}$.
 #
 # <details><summary>Hint</summary>
 #
@@ -147,7 +151,8 @@ check("normalise_gram")
 # $$K_{ij} = \text{the number of } r \in \{0, \dots, n - k\} \text{ with } a_i[r : r + k] = b_j[r : r + k].$$
 #
 # For example, GATTA and CATTA agree at three positions for $k = 2$: in AT, TT and TA. All the strings
-# of one call have the same length, and $1 \le k \le n$.
+# of one call have the same length, and $1 \le k \le n \le 300$. They may use any of the letters A to
+# Z and a to z, and upper and lower case differ.
 #
 # <details><summary>Hint</summary>
 #
@@ -183,7 +188,9 @@ check("positional_gram")
 # $$k(s, t) = \text{the number of pairs of a node of } s \text{ and a node of } t \text{ with equal subtrees}.$$
 #
 # Leaves count, and so does the whole tree. The order of children matters. A node may have any number
-# of children, and the trees have at most 200 nodes, so recursion is safe.
+# of children, and the trees have at most 200 nodes, so recursion is safe. A label has one or more
+# letters, digits or arithmetic signs, and upper and lower case differ. A leaf may have the same label
+# as a node with children.
 #
 # <details><summary>Hint</summary>
 #
@@ -257,7 +264,8 @@ if ready("normalise_gram", "subtree_kernel"):
 # ## Task 6: one round of relabelling ({{points}})
 #
 # A graph is a pair `(labels, edges)`. Node `i` has the label `labels[i]`. Each edge is listed once,
-# as a pair `(i, j)` with `i < j`, and joins its two nodes in both directions.
+# as a pair `(i, j)` with `i < j`, and joins its two nodes in both directions. The edges come in any
+# order.
 #
 # In a round of the
 # [Weisfeiler-Lehman method](book:11-structured-kernels#the-weisfeiler-lehman-kernel), every node's
@@ -267,8 +275,9 @@ if ready("normalise_gram", "subtree_kernel"):
 #
 # Keep repeats, and sort as Python's `sorted` does. A carbon between an oxygen and another carbon
 # becomes `("C", ("C", "O"))`, and a carbon without neighbours becomes `("C", ())`. A graph has at
-# least one node, and may have no edges. The labels in this task's cases are strings. If you do nothing
-# to them but sort, your function will also work on its own output, which helps in the next task.
+# least one node, and may have no edges. The labels in this task's cases are strings of one or more
+# letters or digits, and upper and lower case differ. If you do nothing to them but sort, your
+# function will also work on its own output, which helps in the next task.
 # So do real tuples: this task accepts lists in their place, but a `Counter` cannot count lists.
 #
 # <details><summary>Hint</summary>

@@ -16,7 +16,7 @@ def kmer_counts__by_shifted_copies(text, k):
 
 def kmer_counts__by_lookahead_and_numpy(text, k):
     return dict(
-        zip(*np.unique(re.findall(f"(?=(.{{{k}}}))", text), return_counts=True), strict=True)
+        zip(*np.unique(re.findall(f"(?s)(?=(.{{{k}}}))", text), return_counts=True), strict=True)
     )
 
 
@@ -98,6 +98,18 @@ def subtree_kernel__by_a_code_book(s, t):
     number(s, left)
     number(t, right)
     return np.bincount(left, minlength=len(book)) @ np.bincount(right, minlength=len(book))
+
+
+def subtree_kernel__by_bracketed_text(s, t):
+    def write(tree, found):
+        inside = ",".join(write(child, found) for child in tree[1])
+        found.append(f"{tree[0]}({inside})" if inside else tree[0])
+        return found[-1]
+
+    left, right = [], []
+    write(s, left)
+    write(t, right)
+    return sum(map(right.count, left))
 
 
 def wl_relabel__by_the_adjacency_matrix(labels, edges):
