@@ -14,7 +14,8 @@
 # functions; an error in one of them costs points only once. Use Python's standard library, NumPy
 # and SciPy, except where a task rules a routine out. Leave scikit-learn aside, since you are writing
 # its tools yourself. The book's library `slmlib` is not available to answers.
-# Leave the arrays that you are given unchanged, because the experiments use them again.
+# Leave your arguments as you found them: the experiments use them again, and the check tells you
+# if a function changes one.
 #
 # **How it is graded.** Your functions are called on other cases than the checks', of the kinds
 # that each task names. A number counts as right if it is within $10^{-7}$ plus $10^{-5}$ times its
@@ -49,8 +50,8 @@ plots.use_style()
 #
 # You get the binary method as a function. `fit(X, signs)` takes an array of labels $\pm1$ of shape
 # `(N,)`, and returns a pair `(w, b)`: an array of shape `(D,)` and a number. Collect the $K$ pairs,
-# class 0 first. Every class occurs in `y`. Train one classifier per class even if $K = 2$.
-# `sklearn.multiclass` is ruled out.
+# class 0 first. Every class occurs in `y`, perhaps only once. Train one classifier per class even if
+# $K = 2$. `sklearn.multiclass` is ruled out.
 #
 # <details><summary>Hint</summary>
 #
@@ -81,7 +82,7 @@ check("fit_one_vs_rest")
 # $$(0, 1), (0, 2), \dots, (0, K - 1), (1, 2), \dots, (K - 2, K - 1).$$
 #
 # A score of zero or more is one vote for the pair's second class $l$, and a negative score is one
-# vote for its first class $k$. Count each class's votes at each point.
+# vote for its first class $k$, however near 0 it is. Count each class's votes at each point.
 #
 # <details><summary>Hint</summary>
 #
@@ -115,7 +116,8 @@ check("one_vs_one_votes")
 # $$p_{ik} = \frac{e^{f_{ik}}}{\sum_l e^{f_{il}}}.$$
 #
 # Scores may run into the thousands, with either sign, and one row may be huge while another is
-# hugely negative. The result must be right all the same, and never NaN. `scipy.special.softmax`,
+# hugely negative. Scores within a row may tie, or lie thousands apart. The result must be right all
+# the same, and never NaN. `scipy.special.softmax`,
 # `scipy.special.log_softmax` and `sklearn.utils.extmath.softmax` are ruled out in this task.
 #
 # <details><summary>Hint</summary>
@@ -213,7 +215,9 @@ check("softmax_gradient")
 # alone. The variance $s_d^2$ is the mean of the squared deviations: divide by $N$, not by $N - 1$.
 # Some pixels are blank in every training image. Where a feature is constant in the training set,
 # subtract its mean and divide by 1. Such constants are whole numbers here, so $s_d$ comes out as exactly
-# 0. The test set may be a single row. `sklearn.preprocessing` is ruled out, here and in the next task.
+# 0. Any other feature is divided by its $s_d$, which may be as small as $10^{-10}$ or as large as
+# $10^6$. Either set may be a single row. `sklearn.preprocessing` is ruled out, here and in the
+# next task.
 #
 # <details><summary>Hint</summary>
 #
@@ -394,9 +398,9 @@ if ready("softmax_rows", "softmax_objective", "softmax_gradient", "standardise",
 # $$c_{\mathrm{FP}}\,\mathrm{FP}(t) + c_{\mathrm{FN}}\,\mathrm{FN}(t).$$
 #
 # The candidates for $t$ are the scores themselves and `np.inf`, which predicts $-1$ everywhere. If
-# several cost the same, return the largest. Scores are any real numbers, unsorted, and may repeat.
-# Both labels occur. The costs are positive whole numbers, so ties are exact. There are at most a few
-# hundred points.
+# several cost the same, return the largest. Scores are any real numbers, however large or close
+# together. They are unsorted, and may repeat. Both labels occur. The costs are positive whole
+# numbers, so ties are exact. There are at most a few hundred points.
 #
 # <details><summary>Hint</summary>
 #

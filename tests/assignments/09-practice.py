@@ -88,6 +88,13 @@ def standardise__as_one_affine_map(X_train, X_test):
     return [X @ A - mean @ A for X in (X_train, X_test)]
 
 
+def standardise__by_the_mean_of_the_squares(X_train, X_test):
+    mean = X_train.mean(axis=0)
+    spread = np.sqrt((X_train**2).mean(axis=0) - mean**2)
+    spread[spread < 1e-12] = 1
+    return (X_train - mean) / spread, (X_test - mean) / spread
+
+
 def out_of_fold__one_point_at_a_time(learn, X, y, folds):
     outputs = []
     for i, fold in enumerate(folds):
