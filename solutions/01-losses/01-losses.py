@@ -24,10 +24,11 @@
 # **Conventions.** `X` has shape `(N, D)`, with one point $\mathbf{x}_i$ per row. The labels `y`
 # have shape `(N,)` and are $-1$ or $+1$. The weights `w` have shape `(D,)`, and margins `m` have
 # shape `(N,)`. All are arrays of floats, and the offset `b` is a single float. Any $N \ge 1$ and
-# $D \ge 1$ may occur, also $D = N$ and $D > N$.
+# $D \ge 1$ may occur, also $D = N$ and $D > N$. One class may be missing, and numbers may be tiny,
+# huge or exactly 0.
 #
-# Leave your arguments as you found them: the experiments use them again, and `X *= 2` changes the
-# caller's array.
+# Leave your arguments as you found them: the experiments use them again, and the check tells you if a
+# function changes one.
 
 # %% nbgrader={"grade_id": "setup"}
 from collections.abc import Callable
@@ -78,7 +79,8 @@ check("linear_scores")
 # $$\hat{y} = \begin{cases} +1 & \text{if } f(\mathbf{x}) \ge 0, \\ -1 & \text{if } f(\mathbf{x}) < 0. \end{cases}$$
 #
 # Mind the tie. With features that are counts, a score of exactly 0 is common, and so it is in the
-# tests. Compare with 0 itself, without a tolerance. The weights may all be zero.
+# tests. Compare with 0 itself, without a tolerance: a negative score predicts $-1$, however tiny it is.
+# The weights may all be zero.
 #
 # <details><summary>Hint</summary>
 #
@@ -197,9 +199,9 @@ check("zero_one_loss")
 # $$\min_{b}\; \sum_{i=1}^N \ell_{01}\bigl(y_i(s_i + b)\bigr).$$
 #
 # There are infinitely many offsets, so you must think about which ones are worth trying. The $s_i$ come
-# in any order, and lie between $-1000$ and $1000$. Some may be equal, even with different labels; those
-# that are not equal differ by at least $10^{-6}$. It may be best to give all the points one label, and
-# one class may be missing altogether. $N$ is at most 150, so a slow method will do.
+# in any order, and lie between $-1000$ and $1000$ inclusive. Some may be equal, even with different
+# labels; those that are not equal differ by at least $10^{-6}$. It may be best to give all the points one
+# label, and one class may be missing altogether. $N$ is at most 150, so a slow method will do.
 #
 # <details><summary>Hint</summary>
 #

@@ -61,6 +61,15 @@ def fewest_errors__by_nudging(s, y):
     return (y * (s - cuts[:, None]) <= 0).sum(axis=1).min()
 
 
+def fewest_errors__by_nudging_as_far_as_the_least_gap(s, y):
+    return min(np.sum(y * (s - cut) <= 0) for cut in [s.min() - 1e-6, *(s + 1e-6)])
+
+
+def fewest_errors__by_the_next_float(s, y):
+    cuts = [-np.inf, *np.nextafter(s, np.inf)]
+    return min(np.sum(y * (s - cut) <= 0) for cut in cuts)
+
+
 def fewest_errors__by_midpoints_with_repeats(s, y):
     ordered = sorted(s)
     cuts = [-2000, 2000] + [(ordered[i - 1] + ordered[i]) / 2 for i in range(1, len(s))]
@@ -100,5 +109,5 @@ def regularised_objective__point_by_point(w, X, y, b, loss, lam):
 
 
 def regularised_objective__with_signed_rows(w, X, y, b, loss, lam):
-    X *= y[:, None]
-    return loss(X @ w + y * b).sum() + lam * np.linalg.norm(w) ** 2
+    signed = X * y[:, None]
+    return loss(signed @ w + y * b).sum() + lam * np.linalg.norm(w) ** 2
