@@ -24,10 +24,11 @@
 #
 # **Conventions.** `X` has shape `(N, D)`, with one point $\mathbf{x}_i$ per row. The labels `y`
 # have shape `(N,)` and are $-1$ or $+1$. The weights `w` have shape `(D,)`. All are arrays of
-# floats. Any $N \ge 1$ and $D \ge 1$ may occur, also $D > N$.
+# floats. Any $N \ge 1$ and $D \ge 1$ may occur, also $D > N$. One class may be missing, and
+# weights, features and margins may be exactly 0.
 #
-# Leave your arguments as you found them: the experiments use them again, and `X *= 2` changes the
-# caller's array.
+# Leave your arguments as you found them: the experiments use them again, and the check tells you if a
+# function changes one.
 
 # %% nbgrader={"grade_id": "setup"}
 from collections.abc import Callable
@@ -211,8 +212,8 @@ check("logistic_gradient")
 #
 # $$g_d = \frac{f(\mathbf{w} + h\,\mathbf{e}_d) - f(\mathbf{w} - h\,\mathbf{e}_d)}{2h}.$$
 #
-# Use exactly this formula with the `h` that you are given, even if it is large. The function `f`
-# takes one vector of shape `(D,)` at a time, and returns a number.
+# Use exactly this formula with the `h` that you are given, which may be as small as $10^{-8}$ or as
+# large as 10. The function `f` takes one vector of shape `(D,)` at a time, and returns a number.
 #
 # <details><summary>Hint</summary>
 #
@@ -283,8 +284,10 @@ if ready("logistic_objective", "logistic_gradient", "numerical_gradient"):
 #
 # $$H(\mathbf{w}) = \sum_{i=1}^N p_i\,(1 - p_i)\,\mathbf{x}_i\mathbf{x}_i^\top + 2\lambda I.$$
 #
-# The labels have dropped out, although the function takes them like the other two. Below it will
-# run on 10,000 points, where an $N \times N$ diagonal matrix would fill 800 MB, so do without one.
+# The labels have dropped out, although the function takes them like the other two.
+#
+# A piece of advice, which is not graded: the experiment below has 10,000 points, where an
+# $N \times N$ diagonal matrix would fill 800 MB. It runs much faster if you do without one.
 #
 # <details><summary>Hint</summary>
 #

@@ -82,8 +82,8 @@ def logistic_gradient__by_residuals(w, X, y, lam):
 
 
 def logistic_gradient__by_scipy(w, X, y, lam):
-    X *= y[:, None]
-    return 2 * lam * w - special.expit(-X @ w) @ X
+    signed = X * y[:, None]
+    return 2 * lam * w - special.expit(-signed @ w) @ signed
 
 
 def numerical_gradient__in_place(f, w, h):
@@ -97,6 +97,17 @@ def numerical_gradient__in_place(f, w, h):
     return result
 
 
+def numerical_gradient__by_stepping_to_and_fro(f, w, h):
+    v, result = w.copy(), []
+    for d in range(len(w)):
+        v[d] += h
+        above = f(v)
+        v[d] -= 2 * h
+        result.append((above - f(v)) / (2 * h))
+        v[d] += h
+    return result
+
+
 def numerical_gradient__along_an_axis(f, w, h):
     steps = np.diag(np.full(len(w), h))
     return (np.apply_along_axis(f, 1, w + steps) - np.apply_along_axis(f, 1, w - steps)) / 2 / h
@@ -107,6 +118,11 @@ def logistic_hessian__by_outer_products(w, X, y, lam):
     for x, p in zip(X, probabilities(w, X, 0.0), strict=True):
         H += p * (1 - p) * np.outer(x, x)
     return H
+
+
+def logistic_hessian__with_a_diagonal_matrix(w, X, y, lam):
+    p = 0.5 + np.tanh(X @ w / 2) / 2
+    return X.T @ np.diag(p - p**2) @ X + 2 * lam * np.eye(len(w))
 
 
 def logistic_hessian__by_cosh(w, X, y, lam):
