@@ -14,7 +14,8 @@
 # functions; an error in one of them costs points only once. Use Python's standard library, NumPy,
 # SciPy and cvxpy. scikit-learn's `rbf_kernel`, `polynomial_kernel`, `pairwise_kernels` and
 # `sklearn.svm` would do the work for you, and are ruled out. The book's library `slmlib` is not
-# available to answers.
+# available to answers. Leave your arguments as you found them: the experiments use them again, and
+# the check tells you if a function changes one.
 #
 # **How it is graded.** Your functions are called on other cases than the checks', of the kinds
 # that each task names. Unless a task says otherwise, a number counts as right if it is within
@@ -53,7 +54,8 @@ plots.use_style()
 # 3. the $D$ inputs $x_1, \dots, x_D$;
 # 4. one constant.
 #
-# Any $D \ge 1$ may occur. With $D = 1$ there are no products.
+# Any $D \ge 1$ may occur. With $D = 1$ there are no products. The inputs may be zero or negative,
+# and both they and $c$ may be very small or very large.
 #
 # <details><summary>Hint</summary>
 #
@@ -87,6 +89,7 @@ check("quadratic_features")
 #
 # Training compares a set with itself, but prediction compares two different sets, so `A` and `B`
 # may have different numbers of rows. The degree is a whole number from 1 up, and $c \ge 0$.
+# The entries may have either sign, and be very small or very large.
 #
 # <details><summary>Hint</summary>
 #
@@ -124,6 +127,7 @@ if ready("quadratic_features", "polynomial_gram"):
 #
 # $$K_{ij} = \exp\bigl(-\gamma\lVert\mathbf{a}_i - \mathbf{b}_j\rVert^2\bigr).$$
 #
+# Points may coincide, and $\gamma$ may be as small as $10^{-13}$ or as large as $10^{12}$.
 # Your function must also be right for points that are close together but far from the origin,
 # such as clock readings near $10^9$ seconds that differ by one second. The book shows
 # [how that goes wrong](book:10-kernel-trick#pitfall-a-kernel-lost-to-rounding).
@@ -160,7 +164,8 @@ check("gaussian_gram")
 # 2. No eigenvalue lies below $-10^{-8}$ times the largest absolute value of an eigenvalue.
 #
 # The matrix may be singular, all zero or $1 \times 1$, and its entries may be as large as $10^{12}$
-# or as small as $10^{-12}$. No case lies near either threshold.
+# or as small as $10^{-12}$. Apart from the zero matrix, no case lies within a factor of 10 of
+# either threshold.
 #
 # <details><summary>Hint</summary>
 #
@@ -292,8 +297,9 @@ check("kernel_dual")
 #
 # Return the mean of these values. The multipliers are optimal, but they come from a solver, so a 0
 # may arrive as $10^{-9}$ and a $C$ as $C - 10^{-9}$. Count a multiplier as free if it is more than
-# $10^{-4}C$ away from both bounds. At least one is, and none lies near that threshold. Your result
-# may be off by $10^{-4}$.
+# $10^{-4}C$ away from both bounds. At least one is, and none lies near that threshold. Here $C$
+# ranges from $10^{-6}$ to $10^4$, and the rounding scales with it. Your result may be off by
+# $10^{-4}$.
 #
 # <details><summary>Hint</summary>
 #
@@ -327,7 +333,8 @@ check("kernel_offset")
 # Return the scores, not their signs. The argument `kernel` is a function like those of tasks 2 and
 # 3 with its parameters already chosen: `kernel(A, B)` takes two two-dimensional arrays, and returns
 # the matrix of shape `(len(A), len(B))`. The multipliers are any numbers from 0 up, so use all of
-# them as they are. There may be more new points than training points, fewer, or just one.
+# them as they are, however small. There may be more new points than training points, fewer, or
+# just one.
 #
 # <details><summary>Hint</summary>
 #

@@ -69,6 +69,12 @@ def is_gram_matrix__by_the_symmetric_part(K):
     )
 
 
+def is_gram_matrix__by_allclose_with_a_scaled_atol(K):
+    if not np.allclose(K, K.T, atol=1e-8 * abs(K).max()):
+        return False
+    return np.linalg.eigvalsh(K, "U")[0] >= -1e-8 * np.linalg.norm(K, 2)
+
+
 def kernel_dual__default_solver(K, y, C):
     a = cp.Variable(len(y))
     gain = cp.sum(a) - cp.quad_form(cp.multiply(a, y), cp.psd_wrap(K)) / 2
@@ -127,6 +133,11 @@ def kernel_offset__median_after_dropping_zeros(alpha, K, y, C):
     kept = alpha > 1e-4 * C
     alpha, K, y = alpha[kept], K[np.ix_(kept, kept)], y[kept]
     return np.median((y - (K * y) @ alpha)[alpha < (1 - 1e-4) * C])
+
+
+def kernel_offset__after_snapping_to_the_bounds(alpha, K, y, C):
+    alpha = np.select([alpha <= 1e-4 * C, alpha >= C - 1e-4 * C], [0, C], alpha)
+    return np.mean([y[i] - K[i] @ (alpha * y) for i in range(len(y)) if 0 < alpha[i] < C])
 
 
 def kernel_scores__one_support_vector_at_a_time(kernel, X_new, X, y, alpha, b):
