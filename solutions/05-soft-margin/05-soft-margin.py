@@ -14,7 +14,8 @@
 # cell, and run the check below it. You may add cells, write helpers, and call your earlier
 # functions; an error in one of them costs points only once. Use Python's standard library, NumPy,
 # SciPy and cvxpy. `sklearn.svm` is ruled out in tasks 1, 2, 3 and 5, and the book's library
-# `slmlib` is not available to answers.
+# `slmlib` is not available to answers. Leave your arguments as you found them: the experiments use
+# them again, and the check tells you if a function changes one.
 #
 # **How it is graded.** Your functions are called on other cases than the checks', of the kinds
 # that each task names. In tasks 1 to 3, a number counts as right if it is within $0.002$ plus
@@ -24,7 +25,9 @@
 #
 # **Conventions.** `X` has shape `(N, D)`, with one point $\mathbf{x}_i$ per row. The labels `y`
 # have shape `(N,)` and are $-1$ or $+1$. Both are arrays of floats, and both classes occur. The fee
-# $C$ is positive and finite. A point's margin is $m_i = y_i(\mathbf{w}^\top\mathbf{x}_i + b)$.
+# $C$ is positive and finite, and in tasks 1 to 3 it lies between 0.05 and 5. There may be only two
+# points, or fewer points than features, and they may lie far from the origin.
+# A point's margin is $m_i = y_i(\mathbf{w}^\top\mathbf{x}_i + b)$.
 #
 # **Five things to know about cvxpy.**
 #
@@ -57,8 +60,8 @@ plots.use_style()
 # $$\min_{\mathbf{w},\,\boldsymbol{\xi}}\ \tfrac12\lVert\mathbf{w}\rVert^2 + C\sum_i \xi_i
 # \quad\text{subject to}\quad y_i\,\mathbf{w}^\top\mathbf{x}_i \ge 1 - \xi_i,\quad \xi_i \ge 0.$$
 #
-# Solve this with cvxpy, and return the weights and the slacks, in that order. The classes overlap in
-# most cases, and $C$ lies between 0.05 and 5.
+# Solve this with cvxpy, and return the weights and the slacks, in that order. The classes may
+# overlap or be separable, and a point may lie far on the wrong side.
 #
 # <details><summary>Hint</summary>
 #
@@ -176,7 +179,8 @@ if ready("slack_primal", "hinge_form", "box_dual"):
 # A point's margin decides [what its multiplier can be](book:08-soft-margin#three-kinds-of-points).
 # A solver never gives a margin of exactly 1, so we allow a tolerance. Call a point `"on_margin"` if
 # $|m_i - 1| \le$ `tol`. Otherwise call it `"outside"` if $m_i > 1$, and `"violating"` if $m_i < 1$.
-# Return a list of these strings, or an array of them.
+# Return a list of these strings, or an array of them. `tol` may be large, tiny or 0, and a margin may
+# be exactly `tol` from 1.
 #
 # <details><summary>Hint</summary>
 #
@@ -212,8 +216,9 @@ check("kinds_of_points")
 # A *free* support vector, with $0 < \alpha_i < C$, therefore fixes $b$. **There may be none.** Each
 # point then bounds $b$ from one side, and you may return any offset that respects all the bounds.
 #
-# The multipliers carry a solver's noise. Treat one that is within $10^{-6}$ of $0$ or of $C$ as being
-# at that bound. In the graded cases, all others are at least $10^{-3}$ from both.
+# The multipliers carry a solver's noise. Treat one that is within $10^{-6}$ of $0$ or of $C$, on
+# either side, as being at that bound. In the graded cases, all others are at least $10^{-3}$ from both,
+# and $C$ lies between 0.005 and 2000.
 #
 # <details><summary>Hint</summary>
 #
@@ -308,8 +313,8 @@ if ready("box_dual", "kinds_of_points", "soft_margin_offset"):
 #
 # $$G = \tfrac12\lVert\mathbf{w}\rVert^2 + C\sum_i \max(1 - m_i, 0) - g(\boldsymbol{\alpha}).$$
 #
-# The multipliers are feasible, but need not be optimal. Use the offset `b` that you are given, even
-# if a better one exists.
+# The multipliers are feasible, but need not be optimal, and may all be 0. The fee may be tiny or huge.
+# Use the offset `b` that you are given, even if a better one exists.
 #
 # <details><summary>Hint</summary>
 #
@@ -343,7 +348,8 @@ check("soft_margin_gap")
 #
 # Find the best $t$, of either sign, that keeps **both** multipliers in $[0, C]$. Return all $N$
 # multipliers after the move. The given ones are feasible, $i \ne j$, and the two labels may be equal
-# or opposite. One input may occur with both labels, and for that pair $\kappa$ is exactly 0.
+# or opposite. One input may occur with both labels, and for that pair $\kappa$ is exactly 0. For
+# other pairs it can be as small as $10^{-5}$, and $C$ may be tiny or huge.
 #
 # <details><summary>Hint</summary>
 #
@@ -386,8 +392,9 @@ check("smo_pair_step")
 # - as $j$, the point with the smallest residual among those whose $\alpha_j y_j$ has room to fall.
 #
 # Return `(i, j)`, as indices into the whole data set, counted from 0. The multipliers are feasible. As
-# in task 5, one within $10^{-6}$ of a bound counts as being at it. No graded case has a tie or is
-# already optimal; break ties as you like.
+# in task 5, one within $10^{-6}$ of a bound counts as being at it, and all others are at least
+# $10^{-3}$ from both. The residuals may be large, and may all have one sign. No graded case has a tie
+# or is already optimal; break ties as you like.
 #
 # <details><summary>Hint</summary>
 #

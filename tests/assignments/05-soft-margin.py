@@ -93,7 +93,7 @@ def box_dual__by_scipy(X, y, C, fit_intercept):
 
 def kinds_of_points__by_a_table(w, b, X, y, tol):
     excess = y * (X @ w + b) - 1
-    return np.array(["violating", "on_margin", "outside"])[np.digitize(excess, [-tol, tol])]
+    return np.array(["violating", "on_margin", "outside"])[1 + (excess > tol) - (excess < -tol)]
 
 
 def kinds_of_points__in_an_array_of_objects(w, b, X, y, tol):
