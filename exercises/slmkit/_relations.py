@@ -112,7 +112,8 @@ class Relations:
     def _not_finite(self) -> Iterator[str]:
         if self._always(lambda p: not np.isfinite(p.got[np.isfinite(p.due)]).all()):
             yield (
-                "holds NaN or infinity. Unless you put it there, look for an overflow, a division by 0, or the "
+                "holds NaN or infinity. Unless you put it there, look for an overflow, a "
+                "division by 0, or the "
                 "logarithm or root of a number that is not positive"
             )
 

@@ -16,7 +16,7 @@ _TAGS = """a blockquote br code details em h4 hr img li ol p pre s span strong s
 _ATTRIBUTES = {
     "a": {"href"}, "img": {"src", "alt"}, "ol": {"start"}, "math": {"display"},
     "mi": {"mathvariant"},
-    "mo": {"stretchy", "fence", "form", "accent"}, "mspace": {"width"}, 
+    "mo": {"stretchy", "fence", "form", "accent"}, "mspace": {"width"},
     "mfrac": {"linethickness"},    "mover": {"accent"}, "mstyle": {"displaystyle"},
 }  # fmt: skip
 

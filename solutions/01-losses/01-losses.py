@@ -379,9 +379,14 @@ if ready("zero_one_loss", "hinge_losses", "logistic_bound", "regularised_objecti
 # would tend to 0 without reaching it, so nothing would discourage huge weights. The penalty grows like
 # $t^2$, and so gives each objective a minimum at one finite $t$.
 #
-# *Rubric.* (a) Half a point for the signs, half for $N$ with its reason. (b) Half a point for the
-# misclassified points, half for linear against quadratic growth. (c) Half a point for totals that fall
-# to or towards 0, half for the penalty's finite minimum.
+# *Rubric.*
+#
+# - [0.5] (a) Scaling keeps the sign of every margin, and so the zero-one loss.
+# - [0.5] (a) The totals tend to $N$, because each surrogate is 1 at the margin 0.
+# - [0.5] (b) The rise comes from the misclassified points.
+# - [0.5] (b) Their losses grow linearly in $t$, or quadratically for the squared hinge.
+# - [0.5] (c) On separable data the totals fall to 0, or towards it.
+# - [0.5] (c) The penalty gives each objective a minimum at a finite $t$.
 # ### END SOLUTION
 
 # %% [markdown]
@@ -467,9 +472,14 @@ if ready(
 # last few training errors are removed by fitting accidents of the sample, and a penalty cannot restrain
 # the zero-one loss, which ignores the scale of the weights.
 #
-# *Rubric.* (a) 1 point for a flat objective with zero slope; half for "not convex" or "local minima"
-# alone. (b) 1 point for convexity and what it implies. (c) Half a point for the cost, and half for a second
-# sound reason, such as overfitting or scores that can be read as probabilities.
+# *Rubric.*
+#
+# - [0.5] (a) Blames the shape of the zero-one objective, if only as "not convex" or "local minima".
+# - [0.5] (a) The objective is flat, so the optimiser finds a slope of zero.
+# - [1] (b) The objectives are convex, so every start leads to the same lowest value.
+# - [0.5] (c) An exact search costs too much as the features grow in number.
+# - [0.5] (c) A second sound reason, such as overfitting, or scores that can be read as
+#   probabilities.
 # ### END SOLUTION
 
 # %% [markdown]

@@ -271,8 +271,12 @@ if ready("logistic_objective", "logistic_gradient", "numerical_gradient"):
 # divided by $2h$, so the error grows like $1/h$: slope $-1$. The two meet near $h = 10^{-5}$.
 # Single precision lifts only the left arm, and $h^2 \approx 10^{-7}/h$ gives $h \approx 5 \cdot 10^{-3}$.
 #
-# *Rubric.* Half a point each for: the formula's own error on the right; rounding on the left; both
-# orders, $h^2$ and $1/h$; a best step between $10^{-3}$ and $10^{-1}$, with a reason.
+# *Rubric.*
+#
+# - [0.5] On the right, the formula's own error dominates.
+# - [0.5] On the left, rounding dominates.
+# - [0.5] Gives both orders, $h^2$ and $1/h$.
+# - [0.5] A best step between $10^{-3}$ and $10^{-1}$ in single precision, with a reason.
 # ### END SOLUTION
 
 # %% [markdown]
@@ -388,9 +392,14 @@ if ready("probabilities", "logistic_objective", "logistic_gradient", "logistic_h
 # takes it into account. The scores are equal when the student owes $0.647/5.737$ thousand dollars
 # more, which is about 113 dollars.
 #
-# *Rubric.* (a) 1 point for both odds ratios and what is held fixed; half if they are called ratios
-# of probabilities. (b) 1 point for the effect of the balance, and 1 for the students' higher
-# balances. (c) Half a point for the person and the fit, with the reason, and half for the amount.
+# *Rubric.*
+#
+# - [0.5] (a) Gives both factors, about 1.5 and 0.52.
+# - [0.5] (a) Calls them ratios of odds, not of probabilities, and says what is held fixed.
+# - [1] (b) The risk climbs with the balance, and at any one balance students lie lower.
+# - [1] (b) Students carry higher balances.
+# - [0.5] (c) The person who is not a student, by the full fit, with the reason.
+# - [0.5] (c) About 113 dollars more.
 # ### END SOLUTION
 
 # %% [markdown]

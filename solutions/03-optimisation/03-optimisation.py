@@ -330,9 +330,12 @@ if ready("exact_step", "descent_path", "newton_path"):
 # change in the inverse Hessian undoes that in the gradient, so both runs visit the same models.
 # Only the stopping test, the length of the gradient, depends on the units.
 #
-# *Rubric.* (a) 1 point for linking the valley or the condition number to a step that the steepest
-# curvature limits. (b) 1 point for the zero slope at the line's minimum. (c) 1 point for invariance
-# under a linear change of parameters; half for "it uses the curvature" alone.
+# *Rubric.*
+#
+# - [1] (a) Links the valley, or the condition number, to a step that the steepest curvature limits.
+# - [1] (b) The slope along the line is zero at its minimum, so the next direction is perpendicular.
+# - [0.5] (c) Newton's method uses the curvature.
+# - [0.5] (c) It is invariant under a linear change of the parameters.
 # ### END SOLUTION
 
 # %% [markdown]
@@ -485,9 +488,13 @@ if ready("descent_path", "newton_path", "sgd_path"):
 # its test errors are already within a few of the exact minimiser's, so further digits of the
 # objective buy next to nothing.
 #
-# *Rubric.* (a) Half a point for noise that persists at the minimum, and half for larger batches or
-# for averaging the iterates. (b) 1 point for the Hessian's cost and its growth with $D$. (c) Half a
-# point for SGD with its early progress, and half for the similar test errors.
+# *Rubric.*
+#
+# - [0.5] (a) The estimate's noise persists at the minimum.
+# - [0.5] (a) Larger batches, or averaging the iterates, would lower the floor too.
+# - [1] (b) Counts the Hessian's cost, and how it grows with $D$.
+# - [0.5] (c) Chooses SGD, for its early progress.
+# - [0.5] (c) Notes that the test errors are already similar.
 # ### END SOLUTION
 
 # %% [markdown]

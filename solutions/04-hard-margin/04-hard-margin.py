@@ -301,9 +301,13 @@ if ready("hard_margin_primal", "hard_margin_dual"):
 # 11 to 37. The formula solves the problem for points 11 and 12 alone. Further points add constraints,
 # which cannot lower the least $\lVert\mathbf{w}\rVert$.
 #
-# *Rubric.* (a) Half a point for the formula with the prediction 160, and 1 for a derivation, from $g$
-# or from $\sum_i \alpha_i = \lVert\mathbf{w}\rVert^2$. (b) Half a point each for the width, for the place
-# on the edge from 11 to 37, and for the reason: more constraints, or larger hulls.
+# *Rubric.*
+#
+# - [0.5] (a) The formula $2/(\delta^2 + s^2)$, with the prediction 160.
+# - [1] (a) A derivation, from $g$ or from $\sum_i \alpha_i = \lVert\mathbf{w}\rVert^2$.
+# - [0.5] (b) The band's width, about 1.24.
+# - [0.5] (b) The bridge ends about 65% of the way from point 11 to point 37.
+# - [0.5] (b) Why the formula is off: more constraints, or larger hulls.
 # ### END SOLUTION
 
 # %% [markdown]
@@ -520,9 +524,15 @@ if ready(
 # means that this fit misreads at least one image of a set that can be separated. The test errors, 5
 # against 3 of 161, differ by two images, which may well be chance.
 #
-# *Rubric.* (a) 1 point for $1 - 0.293/0.677$, and half for the zero multipliers. (b) Half a point for the
-# interval, and half for the reason at each end. (c) Half a point for the negative margin with its
-# meaning, and half for the test errors being too few to decide.
+# *Rubric.*
+#
+# - [1] (a) Primal feasibility fails, by $1 - 0.293/0.677 \approx 0.57$.
+# - [0.5] (a) The images that were left out have multipliers of 0, so the products still vanish.
+# - [0.5] (b) The interval from 0.293 to 0.677.
+# - [0.5] (b) The reason for its lower end: this classifier reaches it on all the images.
+# - [0.5] (b) The reason for its upper end: more images can only lower the margin.
+# - [0.5] (c) The negative margin, and that it means a misread image.
+# - [0.5] (c) The test errors are too few to decide.
 # ### END SOLUTION
 
 # %% [markdown]

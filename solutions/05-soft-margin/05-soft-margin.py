@@ -299,9 +299,13 @@ if ready("box_dual", "kinds_of_points", "soft_margin_offset"):
 # has the same slope however large the violation. (The weights may still change, since
 # $\mathbf{x}_i$ has.)
 #
-# *Rubric.* (a) 1 point for the wider band and the violators' positive multipliers; half for only one
-# of them. (b) Half a point for the place and the slacks, and half for the multipliers. (c) 1 point
-# for "no" with the cap, complementary slackness or the hinge's constant slope as the reason.
+# *Rubric.*
+#
+# - [0.5] (a) The low fee gives a wider band, which more points violate.
+# - [0.5] (a) Every violator has a positive multiplier.
+# - [0.5] (b) They lie inside the band on the correct side, with slacks between 0 and 1.
+# - [0.5] (b) Their multipliers equal $C$.
+# - [1] (c) No, because of the cap, complementary slackness or the hinge's constant slope.
 # ### END SOLUTION
 
 # %% [markdown]
@@ -487,9 +491,14 @@ if ready("soft_margin_gap", "smo_pair_step", "most_violating_pair"):
 # The gap measures how well the training problem is solved. It does not promise few errors on
 # new data, nor that $C$ was well chosen.
 #
-# *Rubric.* (a) 1 point for saying that the primal need not fall. (b) Half a point for the interval,
-# and half for the square root, with the student's own numbers; the weaker bound $\sqrt{2G}$ counts
-# too. (c) Half a point for reading the panels, and half for telling optimisation from prediction.
+# *Rubric.*
+#
+# - [1] (a) A step raises the dual, but the primal need not fall.
+# - [0.5] (b) The interval for the optimum, with the run's own numbers.
+# - [0.5] (b) The weights are within $\sqrt{G}$ of the optimal ones. The weaker $\sqrt{2G}$ counts
+#   too.
+# - [0.5] (c) Reads from the panels that the test errors settle early.
+# - [0.5] (c) Tells solving the training problem from predicting well.
 # ### END SOLUTION
 
 # %% [markdown]

@@ -237,9 +237,14 @@ if ready("polynomial_gram", "gaussian_gram", "is_gram_matrix"):
 # (c) One indefinite Gram matrix proves that the sigmoid is not a kernel. The Gaussian has passed on
 # one set of points, whereas a kernel must pass on all. That takes a proof, such as the power series.
 #
-# *Rubric.* (a) 1 point for six with the number of features; half for the number alone. (b) 1 point
-# for rounding of true zeros, judged against the largest eigenvalue. (c) Half a point for each
-# function, with the reason.
+# *Rubric.*
+#
+# - [0.5] (a) Six.
+# - [0.5] (a) The reason: the feature map has six columns.
+# - [1] (b) Tells true zeros, scattered by rounding, from a real negative by their size beside the
+#   largest eigenvalue.
+# - [0.5] (c) One indefinite Gram matrix proves that the sigmoid is no kernel.
+# - [0.5] (c) One set of points proves nothing for the Gaussian.
 # ### END SOLUTION
 
 # %% [markdown]
@@ -439,9 +444,13 @@ if ready("gaussian_gram", "kernel_dual", "kernel_offset", "kernel_scores"):
 # over a hundred times that of the bill in millimetres. A $\gamma$ that suits the mass all but ignores
 # the bill. Standardising gives each feature its own width.
 #
-# *Rubric.* (a) 1 point for the value and a matrix near the identity. (b) Half a point for the support
-# vectors and the training error, and half for new birds scoring $b$. (c) 1 point for "no" with the
-# different scales of the two features.
+# *Rubric.*
+#
+# - [1] (a) The value is all but zero, so the matrix is near the identity.
+# - [0.5] (b) Nearly every training bird is a support vector, and the training set is fitted
+#   perfectly.
+# - [0.5] (b) New birds score about $b$.
+# - [1] (c) No, because the two features have different scales.
 # ### END SOLUTION
 
 # %% [markdown]

@@ -255,9 +255,13 @@ if ready("normalise_gram", "subtree_kernel"):
 # out the leaves, or weight each subtree by its size. That multiplies each feature by a fixed number,
 # so the result is still an inner product of feature vectors.
 #
-# *Rubric.* (a) Half a point for equal trees and hence equal features. (b) Half a point for frequent
-# leaves, half for a change that would help, and half for showing its feature map or citing a closure
-# rule that applies. Subtracting a constant from the kernel does not qualify.
+# *Rubric.*
+#
+# - [0.5] (a) The trees are equal, and so are their features.
+# - [0.5] (b) Frequent leaves dominate the kernel.
+# - [0.5] (b) Proposes a change that would help.
+# - [0.5] (b) Shows its feature map, or cites a closure rule that applies. Subtracting a constant
+#   does not qualify.
 # ### END SOLUTION
 
 # %% [markdown]
@@ -441,9 +445,14 @@ if ready("spectrum_gram", "normalise_gram", "positional_gram"):
 # (d) The positional kernel. The AG would fall on different positions, and so on different features,
 # in different strings. A shift changes the spectrum only by the k-mers at the two ends.
 #
-# *Rubric.* 1 point each. (a) Half for the map and half for the number. (b) The signal at a fixed
-# place, and that the spectrum cannot locate it. (c) Rare matches; "overfitting" alone earns half.
-# (d) The kernel with the reason.
+# *Rubric.*
+#
+# - [0.5] (a) A feature for each pair of a position and a k-mer.
+# - [0.5] (a) There are 3712 of them.
+# - [1] (b) The signal lies at a fixed place, which the spectrum cannot locate.
+# - [0.5] (c) Long k-mers overfit.
+# - [0.5] (c) The reason: long matches at the same place are rare.
+# - [1] (d) The positional kernel suffers, because the signal moves to other features.
 # ### END SOLUTION
 
 # %% [markdown]

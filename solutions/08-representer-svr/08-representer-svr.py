@@ -172,9 +172,12 @@ if ready("representer_check"):
 # whatever the penalty. With fewer patients the L1 minimiser lies well outside the span and its
 # projection is strictly worse, which refutes the claim.
 #
-# *Rubric.* (a) 1 point for L2: equal scores, Pythagoras, any weights. 1 point for L1: the weights
-# are its minimiser. (b) Half a point for the span being everything at $N = D$, and half for the test
-# being empty there, with the small $N$ as counterexamples.
+# *Rubric.*
+#
+# - [1] (a) For L2: the scores stay equal, and by Pythagoras the penalty falls, for any weights.
+# - [1] (a) For L1: these weights are its minimiser, so it cannot fall.
+# - [0.5] (b) From $N = D$ on, the span is the whole space.
+# - [0.5] (b) The test is empty there, and the small $N$ are counterexamples.
 # ### END SOLUTION
 
 # %% [markdown]
@@ -503,9 +506,14 @@ if ready("insensitive_loss", "linear_svr_primal", "kernel_svr_dual", "svr_offset
 # tube's, with well under half as many support vectors. The line and the widest tube miss the peak by
 # far more than 25 g.
 #
-# *Rubric.* (a) Half a point for zero coefficients inside the tube, and half for the line's misfit.
-# (b) 1 point for "no" with both the zero loss and the penalty; half for "no" with only one of them.
-# (c) 1 point for the fit, with both its accuracy at the peak and its count.
+# *Rubric.*
+#
+# - [0.5] (a) Points strictly inside the tube have coefficients of 0.
+# - [0.5] (a) The line misfits, so more points lie outside its tube.
+# - [0.5] (b) No: the readings of the plunge have no loss for $C$ to multiply.
+# - [0.5] (b) No: the penalty picks the flattest function that has no loss.
+# - [1] (c) The Gaussian fit at 20 g, with both its accuracy at the peak and its count of support
+#   vectors.
 # ### END SOLUTION
 
 # %% [markdown]

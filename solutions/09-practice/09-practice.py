@@ -381,10 +381,14 @@ if ready("softmax_rows", "softmax_objective", "softmax_gradient", "standardise",
 # are misread at about 8%. That predicts about 2%, near the printed 2.5%. Twins must share a fold, as
 # with `np.tile(np.arange(400) % 4, 2)`.
 #
-# *Rubric.* (a) Half a point for the choice with both leads, give or take three images, and half for
-# weighing them against the noise. (b) Half a point for the factor $4/3$ from the summed loss, and half for
-# comparing it with the grid. (c) Half a point for a quarter of the honest error with its reason, and half
-# for any folds that keep twins together.
+# *Rubric.*
+#
+# - [0.5] (a) Chooses $\lambda = 10$ and gives both leads, give or take three images.
+# - [0.5] (a) Weighs the leads against the noise in a count.
+# - [0.5] (b) The factor $4/3$, since the loss is a sum.
+# - [0.5] (b) Compares that factor with the grid's steps.
+# - [0.5] (c) Predicts a quarter of the honest error, with the reason.
+# - [0.5] (c) Gives folds that keep twins together.
 # ### END SOLUTION
 
 # %% [markdown]
@@ -551,10 +555,16 @@ if ready(
 # (d) Asking pays when $9c > 361$, so from a cost $c$ of about 40. The figure rests on 9 misreadings, a
 # count that chance moves by about 3, so 30 or 60 would be no surprise.
 #
-# *Rubric.* The counts may differ by a few images between machines. (a) Half a point for the costs, and
-# half for the two upper bands. (b) Half a point for the doubts being too large, with figures from the table,
-# and half for the penalty as a cause. (c) Half a point for never asking, and half for the lack of positives
-# at any size. (d) Half a point for about 40, and half for the small count behind it.
+# *Rubric.*
+#
+# - [0.5] (a) The costs of asking and of not asking in each band, give or take a few images.
+# - [0.5] (a) Asks in the two upper bands.
+# - [0.5] (b) The doubts are too large, with figures from the table.
+# - [0.5] (b) Names the penalty as a cause.
+# - [0.5] (c) The threshold would be never to ask.
+# - [0.5] (c) The reason: there are no positives, at any size.
+# - [0.5] (d) A cost of about 40.
+# - [0.5] (d) That figure rests on a small count.
 # ### END SOLUTION
 
 # %% [markdown]
