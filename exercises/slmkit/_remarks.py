@@ -45,6 +45,8 @@ def remark(
             hint = (
                 " Is the return statement missing?" if outcome is None and not seen.solver else ""
             )
+            if all(isinstance(v, np.ndarray) and v.ndim == 1 for v in (outcome, expected)):
+                hint = f" You returned {show(outcome, 7)}; {right} {show(expected, 7)}."
             return f"With {given} you returned {came}, but {due} is due.{hint}"
     if show(outcome, 7) == show(expected, 7):
         got, due = show(outcome, 15), show(expected, 15)

@@ -6,6 +6,7 @@ import threading
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from functools import cached_property
+from itertools import takewhile
 from typing import Any
 
 from slmcourse._assignments import fingerprints
@@ -149,10 +150,11 @@ class Assignment:
         return sorted({rule for task in self.tasks.values() for rule in task.ruled_out})
 
     def section_for(self, part: str) -> str:
-        """The place in the book for a task. A question takes that of the task before it."""
-        names = list(self.parts)
-        earlier = [name for name in names[: names.index(part) + 1] if name in self.tasks]
-        return self.tasks[earlier[-1] if earlier else next(iter(self.tasks))].see
+        """The place in the book for a task. A question gets the chapter of the task before it."""
+        if part in self.tasks:
+            return self.tasks[part].see
+        earlier = [name for name in takewhile(part.__ne__, self.parts) if name in self.tasks]
+        return self.tasks[(earlier or list(self.tasks))[-1]].see.partition("#")[0]
 
     def advice(self, task_id: str, mistake: str | None) -> tuple[str | None, str]:
         """The sentence on a named mistake, and the place in the book to see."""

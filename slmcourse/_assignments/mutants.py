@@ -42,7 +42,7 @@ def mutants(source: str) -> list[Mutant]:
                 seen.add(text)
                 old, new = (ast.unparse(n).partition("\n")[0][:70] for n in (node, replacement))
                 found[text] = (f"`{old}` to `{new}` in line {getattr(node, 'lineno', 1)}", changed)
-    return [Mutant(change, _with_ticks(changed)) for change, changed in found.values()]
+    return [Mutant(change, with_ticks(ast.unparse(changed))) for change, changed in found.values()]
 
 
 def _with(node: ast.AST, **fields: object) -> ast.AST:
@@ -84,7 +84,8 @@ class _Replace(ast.NodeTransformer):
         return copy.deepcopy(self._new) if node is self._old else self.generic_visit(node)
 
 
-def _with_ticks(tree: ast.Module) -> CodeType:
+def with_ticks(source: str) -> CodeType:
+    tree = ast.parse(source)
     for node in ast.walk(tree):
         if isinstance(node, ast.For | ast.While | ast.FunctionDef):
             node.body.insert(0, ast.parse(f"{TICK}()").body[0])

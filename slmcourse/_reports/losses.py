@@ -8,7 +8,7 @@ from slmcourse._grades.grade import Grade
 from slmcourse._records.record import TaskResult
 from slmcourse._workflows.grades import Grades
 
-_TELLING = ("hint", "raised", "stopped", "ruled_out", "unattempted", "undefined", "syntax_error")
+_TELLING = ("hint", "raised", "stopped", "ruled_out", "undefined", "syntax_error")
 
 
 @dataclass
@@ -70,6 +70,8 @@ def _causes(
 def _of_task(task: TaskResult) -> Cause:
     if task.diagnosis:
         return Cause(task.diagnosis, task.see)
+    if task.remarks and task.remarks[0].kind == "unattempted":
+        return Cause("Not attempted.")
     failed = ", ".join(group.name for group in task.groups if not group.passed)
     telling = [str(remark) for remark in task.remarks if remark.kind in _TELLING]
     return Cause(f"Unnamed. {telling[0] if telling else f'It fails on: {failed}.'}")

@@ -62,7 +62,10 @@ def audit(
             }
             for label, suite in suites.items():
                 bench.try_hidden(suite, label)
-            for is_caught, problem in MutantTrial(namespace, suites).results(bench.solutions):
+            earlier = list(definition.master_answers.values())[: list(tasks).index(task.id)]
+            for is_caught, problem in MutantTrial(namespace, earlier, suites).results(
+                bench.solutions
+            ):
                 bench.tally.count(MUTANTS, is_caught, problem)
             if once:
                 checks |= unpack(pack({task.id: visible_checks(definition, suite)}))

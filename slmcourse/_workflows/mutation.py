@@ -1,5 +1,6 @@
 """The audit's trial of mutants: one that a large draw shows to be wrong must fail on every seed."""
 
+import math
 import random
 import time
 from collections.abc import Iterable, Iterator, Mapping
@@ -7,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from slmcourse._assignments.examples import solve
-from slmcourse._assignments.mutants import TICK, Mutant, mutants
+from slmcourse._assignments.mutants import TICK, Mutant, mutants, with_ticks
 from slmcourse._assignments.suites import CLEAR_MISS, Suite, draw_group
 from slmcourse._judging.local import silence
 from slmcourse._kit import call, fix_randomness, miss, size
@@ -22,11 +23,15 @@ class _Endless(BaseException):
 
 
 class MutantTrial:
-    def __init__(self, namespace: dict[str, Any], suites: Mapping[str, Suite]) -> None:
-        """`suites` are one task's, by the label of their seed."""
-        self._namespace, self._suites = namespace, suites
+    def __init__(
+        self, namespace: dict[str, Any], earlier: Iterable[str], suites: Mapping[str, Suite]
+    ) -> None:
+        """`suites` are one task's, by their seed's label. `earlier` are the answers before it."""
+        self._namespace, self._suites = namespace | {TICK: self._tick}, suites
         self._suite = next(iter(suites.values()))
-        self._deadline = 0.0
+        self._deadline = math.inf
+        for source in earlier:  # a mutant can send these into an endless loop too
+            exec(with_ticks(source), self._namespace)
 
     def results(self, solutions: Mapping[str, str]) -> Iterator[tuple[bool, str]]:
         """For each wrong mutant and seed: whether it loses points, and the words if it does not."""
@@ -49,7 +54,7 @@ class MutantTrial:
     def _try(self, mutant: Mutant) -> tuple[list[str], str]:
         """The seeds on which it earns full marks, and where it is clearly wrong, if anywhere."""
         namespace, task, visible = (
-            self._namespace | {TICK: self._tick},
+            dict(self._namespace),
             self._suite.task,
             self._suite.visible,
         )

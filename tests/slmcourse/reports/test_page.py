@@ -36,7 +36,7 @@ def test_the_report_in_a_browser(report):
         assert requests == [path.as_uri()]
         assert page.locator("img, script").count() == 0
         assert page.evaluate("document.documentElement.scrollWidth") <= 380
-        rates, mistakes = page.locator("table").all()
+        rates, mistakes = page.locator("table"), page.locator(".loss").first
         assert "33%" in rates.locator("tr", has_text="logistic_hessian").inner_text()
         assert "100%" in rates.locator("tr", has_text="sigmoid").inner_text()
         assert "2 (67%)" in mistakes.inner_text()
