@@ -13,7 +13,8 @@
 # cell, and run the check below it. You may add cells, write helpers, and call your earlier
 # functions; an error in one of them costs points only once. Use Python's standard library, NumPy
 # and SciPy. The module `scipy.optimize` is ruled out in every task, and the book's library `slmlib`
-# is not available to answers.
+# is not available to answers. Leave your arguments as you found them: the experiments use them
+# again, and the check tells you if a function changes one.
 #
 # **How it is graded.** Your functions are called on other cases than the checks', of the kinds
 # that each task names. Except in task 1, a number counts as right if it is within $10^{-7}$ plus
@@ -25,7 +26,9 @@
 # the objective as a number, `gradient(w)` an array of shape `(D,)`, and `hessian(w)` one of shape
 # `(D, D)`. Each takes one vector of shape `(D,)` at a time, for any $D \ge 1$. All vectors are
 # arrays of floats. A *path* is an array with one iterate per row, the starting point first, so
-# after $T$ updates it has shape `(T + 1, D)`.
+# after $T$ updates it has shape `(T + 1, D)`. An objective may be negative, and its units are
+# arbitrary: it and its derivatives may be scaled by anything from $10^{-14}$ to $10^{12}$. So
+# do not compare them with a small number of your own, or add one to them.
 
 # %% nbgrader={"grade_id": "setup"}
 from collections.abc import Callable
@@ -86,9 +89,9 @@ check("exact_step")
 #
 # $$f(\mathbf{w} + \eta\,\mathbf{d}) \le f(\mathbf{w}) + c\,\eta\,\mathbf{g}^\top\mathbf{d}.$$
 #
-# Both $c$ and $\rho$, called `shrink`, lie strictly between 0 and 1. Here $\mathbf{d}$ always leads
-# downhill, so some step will do, though it may take 50 trials. The direction need not be
-# $-\mathbf{g}$, nor have length 1: use it as it is.
+# Equality counts. Both $c$ and $\rho$, called `shrink`, lie strictly between 0 and 1. Here
+# $\mathbf{d}$ always leads downhill, so some step will do, though it may take 50 trials. The
+# direction need not be $-\mathbf{g}$, nor have length 1: use it as it is.
 #
 # <details><summary>Hint</summary>
 #
@@ -106,7 +109,9 @@ def armijo_step(
     ### BEGIN SOLUTION
     here, demanded = f(w), c * g.dot(d)
     size = 1.0
-    while f(w + size * d) - here > size * demanded:
+    for _ in range(200):  # a bound, so that a wrong gradient cannot hang the notebook
+        if f(w + size * d) - here <= size * demanded:
+            break
         size = shrink * size
     return size
     ### END SOLUTION
@@ -125,7 +130,8 @@ check("armijo_step")
 #
 # *Before* each update, look at the gradient, and stop if its Euclidean length is at most `tol`.
 # Stop also when you have made `max_iter` updates, which is at least 1. Return the whole path. If
-# the starting point already meets the tolerance, the path has shape `(1, D)`.
+# the starting point already meets the tolerance, the path has shape `(1, D)`. The tolerance may be
+# 0, and $\eta > 0$ may be so small that the path barely moves, or so large that it diverges.
 #
 # <details><summary>Hint</summary>
 #
@@ -163,7 +169,8 @@ check("descent_path")
 #
 # $$\mathbf{d} = -H^{-1}\mathbf{g}.$$
 #
-# `H` is symmetric and positive definite.
+# `H` is symmetric and positive definite. Its eigenvalues may differ by a factor of $10^8$, and
+# $\mathbf{g}$ may be zero.
 #
 # <details><summary>Hint</summary>
 #
@@ -344,9 +351,10 @@ if ready("exact_step", "descent_path", "newton_path"):
 #
 # $$\hat{\mathbf{g}} = \frac{N}{M}\sum_{j \in B} \nabla\ell_j(\mathbf{w}) + 2\lambda\mathbf{w}.$$
 #
-# `batch` is an integer array of $M \ge 1$ indices. An index may occur twice, and then counts twice.
-# You are given `loss_gradient(w, batch)`, which takes such an array and returns the *sum* in the
-# formula, with no factor and no penalty. Every weight is penalised, and $\lambda \ge 0$.
+# `batch` is an integer array of $M \ge 1$ indices. An index may occur twice, and then counts twice,
+# so $M$ may even exceed $N$. You are given `loss_gradient(w, batch)`, which takes such an array and
+# returns the *sum* in the formula, with no factor and no penalty. Every weight is penalised, and
+# $\lambda \ge 0$.
 #
 # <details><summary>Hint</summary>
 #
@@ -380,8 +388,8 @@ check("minibatch_estimate")
 #
 # Here $\hat{\mathbf{g}}_t$ is the estimate of task 6, at $\mathbf{w}_t$ and from `batches[t]`. The
 # randomness is already in `batches`, a list of one or more index arrays that may differ in length
-# and may cover several epochs. Use each once, in the order given, and do not stop early. The decay
-# $a$ may be 0.
+# and may cover several epochs. Use each once, in the order given, and do not stop early, even
+# where an estimate is zero. The decay $a$ may be 0, or above 1.
 #
 # <details><summary>Hint</summary>
 #
