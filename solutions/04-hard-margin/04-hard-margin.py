@@ -15,7 +15,8 @@
 # functions; an error in one of them costs points only once. Use Python's standard library, NumPy,
 # SciPy and cvxpy. The ready-made machines of `sklearn.svm` are ruled out, and the book's library
 # `slmlib` is not available to answers.
-# Leave the arrays that you are given unchanged, because the experiments use them again.
+# Leave your arguments as you found them: the experiments use them again, and the check tells you if
+# a function changes one.
 #
 # **How it is graded.** Your functions are called on other cases than the checks', of the kinds
 # that each task names. Unless a task says otherwise, a number counts as right if it is within
@@ -26,8 +27,8 @@
 # **Conventions.** `X` has shape `(N, D)`, with one point $\mathbf{x}_i$ per row. The labels `y`
 # have shape `(N,)` and are $-1$ or $+1$; both occur, in any order. The weights `w` have shape
 # `(D,)` and the multipliers `alpha` shape `(N,)`. All are arrays of floats, and the offset `b` is a
-# float. Any $N \ge 2$ and $D \ge 1$ may occur, also $D > N$. The margin of point $i$ is
-# $m_i = y_i(\mathbf{w}^\top\mathbf{x}_i + b)$.
+# float. Any $N \ge 2$ and $D \ge 1$ may occur, also $D > N$, and points may repeat. The margin of
+# point $i$ is $m_i = y_i(\mathbf{w}^\top\mathbf{x}_i + b)$.
 
 # %% nbgrader={"grade_id": "setup"}
 import cvxpy as cp
@@ -48,7 +49,8 @@ plots.use_style()
 # $$\rho(\mathbf{w}, b) = \min_i \frac{y_i(\mathbf{w}^\top\mathbf{x}_i + b)}{\lVert\mathbf{w}\rVert}.$$
 #
 # Your function gets any classifier with $\mathbf{w} \ne \mathbf{0}$, good or bad. If some point is
-# on the wrong side, the result is negative.
+# on the wrong side, the result is negative. The weights may be as small as $10^{-14}$, or as large as
+# $10^{13}$.
 #
 # <details><summary>Hint</summary>
 #
@@ -79,8 +81,8 @@ check("geometric_margin")
 # $$\min_i\; y_i(\mathbf{w}^\top\mathbf{x}_i + b) = 1.$$
 #
 # You get a classifier that puts every point strictly on its own side. Return the multiple of it that
-# meets this condition. Its smallest margin may be above or below 1 to begin with. Do not move the
-# boundary, even if it is off centre.
+# meets this condition. Its smallest margin may be above or below 1 to begin with, by many orders of
+# magnitude. Do not move the boundary, even if it is off centre.
 #
 # <details><summary>Hint</summary>
 #
@@ -140,8 +142,8 @@ print(example.status, shares.value.round(4))
 #
 # If `fit_intercept` is false, solve the problem
 # [without an offset](book:06-maximum-margin#without-an-offset), and return `0.0` for $b$. The
-# problem that you are given always has a solution. Each number may be off by 0.002 plus 0.2% of its
-# size.
+# problem that you are given always has a solution, whose geometric margin may be as small as 0.005.
+# Each number may be off by 0.002 plus 0.2% of its size.
 #
 # <details><summary>Hint</summary>
 #
@@ -196,7 +198,8 @@ if ready("geometric_margin", "hard_margin_primal"):
 #
 # $$g(\boldsymbol{\alpha}) = \sum_i \alpha_i - \tfrac12\sum_{i,j} \alpha_i\alpha_j y_i y_j\,\mathbf{x}_i^\top\mathbf{x}_j.$$
 #
-# Evaluate this formula in NumPy for any `alpha`, whether or not it is feasible.
+# Evaluate this formula in NumPy for any `alpha`, whether or not it is feasible: its entries may be
+# unbalanced, negative, tiny or huge.
 #
 # <details><summary>Hint</summary>
 #
@@ -228,7 +231,8 @@ check("hard_margin_dual_value")
 # is always a solution, and there [may be several](book:07-duality#pitfall-reading-too-much-into-the-multipliers).
 # Any of them earns full marks: we compare the constraints, $\sum_i \alpha_i$ and
 # $\sum_i \alpha_i y_i\mathbf{x}_i$, with the tolerance of task 3. You need not round tiny entries to
-# zero.
+# zero, and a fixed threshold is unsafe: a wide margin makes all multipliers tiny, and a narrow one
+# makes some of them large.
 #
 # One trap: `cp.quad_form(alpha, Q)` often rejects a perfectly valid matrix of inner products, because
 # rounding makes an eigenvalue slightly negative. Use `cp.sum_squares`, which is also much faster,
@@ -316,7 +320,8 @@ if ready("hard_margin_primal", "hard_margin_dual"):
 #
 # $$\alpha_i > \texttt{tol} \cdot \max_j \alpha_j.$$
 #
-# The largest multiplier is positive, and `tol` lies between 0 and 1.
+# The largest multiplier is positive, the others may have any sign, and `tol` lies strictly between 0
+# and 1.
 #
 # <details><summary>Hint</summary>
 #
@@ -348,7 +353,8 @@ check("support_indices")
 # You get optimal multipliers for the problem with an offset, as a solver would return them. Those of
 # the support vectors are at least $10^{-2}$ times the largest. The others are noise of either sign,
 # at most $10^{-10}$ times the largest in size. The features may run into the tens of thousands, and
-# then all multipliers are tiny. Each number may be off by $10^{-6}$ plus $10^{-4}$ times its size.
+# then all multipliers are tiny. Features may also be near $10^{-4}$, and then even the noise is
+# not small. Each number may be off by $10^{-6}$ plus $10^{-4}$ times its size.
 #
 # <details><summary>Hint</summary>
 #
@@ -389,7 +395,7 @@ check("classifier_from_alpha")
 # | 4 | complementary slackness | the largest $\lvert\alpha_i(m_i - 1)\rvert$ |
 #
 # The candidate may be anything: optimal, feasible but not optimal, or infeasible. The margins are
-# those of the `w` and `b` that you are given.
+# those of the `w` and `b` that you are given. Report small residuals as they are, without rounding.
 #
 # <details><summary>Hint</summary>
 #

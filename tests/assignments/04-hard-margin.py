@@ -83,6 +83,25 @@ def hard_margin_dual__gram_matrix_and_default_solver(X, y, fit_intercept):
     return alpha.value
 
 
+def hard_margin_dual__gram_matrix_with_a_small_ridge(X, y, fit_intercept):
+    alpha, Q = cp.Variable(len(y)), np.outer(y, y) * (X @ X.T) + 1e-8 * np.eye(len(y))
+    cost = cp.quad_form(alpha, cp.psd_wrap(Q)) / 2 - cp.sum(alpha)
+    cp.Problem(cp.Minimize(cost), [alpha >= 0] + [alpha @ y == 0] * fit_intercept).solve("CLARABEL")
+    return alpha.value
+
+
+def hard_margin_dual__by_scipy(X, y, fit_intercept):
+    Q = np.outer(y, y) * (X @ X.T)
+    return optimize.minimize(
+        lambda a: a @ Q @ a / 2 - a.sum(),
+        np.zeros(len(y)),
+        jac=lambda a: Q @ a - 1,
+        method="SLSQP",
+        bounds=[(0, None)] * len(y),
+        constraints=[{"type": "eq", "fun": lambda a: a @ y}] * fit_intercept,
+    ).x
+
+
 def hard_margin_dual__prices_of_the_primal_by_scs(X, y, fit_intercept):
     w, b = cp.Variable(X.shape[1]), cp.Variable() if fit_intercept else 0
     margins = cp.multiply(y, X @ w + b) >= 1
