@@ -28,8 +28,8 @@
 # matrix `K` has shape `(N, N)`. It is symmetric and positive semidefinite, but may be singular.
 # All are arrays of floats. Losses are summed, not averaged, and an offset is never penalised.
 #
-# Leave your arguments as you found them: the experiments use them again, and `X *= 2` changes the
-# caller's array.
+# Leave your arguments as you found them: the experiments use them again, and the check tells you if
+# a function changes one.
 
 # %% nbgrader={"grade_id": "setup"}
 import cvxpy as cp
@@ -51,7 +51,9 @@ plots.use_style()
 #
 # Return $\mathbf{w}_\parallel$. The rows of `X` are neither orthogonal nor of length 1. There may
 # be a single row, or more rows than columns. They may also be linearly dependent, as when a point
-# occurs twice, and then $XX^\top$ has no inverse.
+# occurs twice or is the origin, and then $XX^\top$ has no inverse. The entries of `X` and `w` may
+# be as small as $10^{-4}$ or in the thousands. A row may be a few hundred times shorter than
+# another, or nearly parallel to it, and still add a direction.
 #
 # <details><summary>Hint</summary>
 #
@@ -188,7 +190,8 @@ if ready("representer_check"):
 # + \lambda\,\boldsymbol{\beta}^\top K\boldsymbol{\beta}.$$
 #
 # There are no constraints: the coefficients are not multipliers, and take either sign. Both classes
-# occur, and $\lambda > 0$. If `K` is singular, many $\boldsymbol{\beta}$ are optimal, and sometimes a
+# occur, one perhaps with a single point, and a point may occur under both labels. Here
+# $0.01 \le \lambda \le 20$. If `K` is singular, many $\boldsymbol{\beta}$ are optimal, and sometimes a
 # whole interval of offsets is. Any optimum will do, since you are graded on the objective and on
 # $K\boldsymbol{\beta}$, each to within $0.01$ plus $0.1\%$.
 #
@@ -236,7 +239,8 @@ check("kernel_hinge_primal")
 #
 # Return $L$ and its gradient with respect to $\boldsymbol{\beta}$, in that order. Try to derive the
 # gradient before you look it up. Here $\lambda \ge 0$, and margins may run into the thousands, with
-# either sign: both results must stay finite and right. You may use `scipy.special`.
+# either sign: both results must stay finite and right. There may be only one class, or only one
+# point. You may use `scipy.special`.
 #
 # <details><summary>Hint</summary>
 #
@@ -296,7 +300,8 @@ if ready("kernel_hinge_primal", "kernel_logistic_objective"):
 #
 # $$\ell_\varepsilon(y_i - f_i) = \max\{|y_i - f_i| - \varepsilon,\ 0\}.$$
 #
-# Return the loss of each point, not their sum. Any $\varepsilon \ge 0$ may occur.
+# Return the loss of each point, not their sum. Any $\varepsilon \ge 0$ may occur, and the numbers
+# may be as small as $10^{-4}$ or in the millions.
 #
 # <details><summary>Hint</summary>
 #
@@ -326,9 +331,11 @@ check("insensitive_loss")
 # $$\min_{\mathbf{w},\, b}\ \tfrac12\lVert\mathbf{w}\rVert^2
 # + C\sum_{i=1}^N \ell_\varepsilon\bigl(y_i - \mathbf{w}^\top\mathbf{x}_i - b\bigr).$$
 #
-# You may state it with slacks or without. In this task and the next two, $C > 0$ and
-# $\varepsilon > 0$. The weights are unique, but the offset may be any point of an interval. You are
-# graded on $\mathbf{w}$ and on the objective, each to within $0.01$ plus $0.1\%$.
+# You may state it with slacks or without. In this task and the next two, $C$ lies between $0.03$
+# and $20$, and $\varepsilon$ between $0.03$ and $5$. The targets need not be centred, the tube may
+# hold all of them, and $D$ may be 1 or exceed $N$. The weights are unique, but the offset may be
+# any point of an interval. You are graded on $\mathbf{w}$ and on the objective, each to within
+# $0.01$ plus $0.1\%$.
 #
 # <details><summary>Hint</summary>
 #
@@ -410,8 +417,8 @@ check("kernel_svr_dual")
 # A *free* support vector, one with $0 < |\beta_j| < C$, lies on an edge of the tube and so fixes
 # $b$. But there may be none, or no support vector at all. Then a whole interval may be optimal, and
 # any point of it will do: you are graded on the sum above, to within $0.001$. In the graded cases
-# each $|\beta_j|$ is exactly 0, exactly $C$, or between $0.1\,C$ and $0.9\,C$. Depending on your
-# method, you may not need `C`.
+# each $|\beta_j|$ is exactly 0, exactly $C$, or between $0.1\,C$ and $0.9\,C$. The offset may be in
+# the thousands, and there may be a single point. Depending on your method, you may not need `C`.
 #
 # <details><summary>Hint</summary>
 #

@@ -202,3 +202,18 @@ def svr_offset__by_the_default_solver(beta, K, y, C, epsilon):
     b = cp.Variable()
     cp.Problem(cp.Minimize(cp.sum(cp.pos(cp.abs(y - K @ beta - b) - epsilon)))).solve()
     return b.value
+
+
+def svr_offset__by_the_middle_of_the_interval(beta, K, y, C, epsilon):
+    u, is_zero = y - K @ beta, np.abs(beta) < 1e-4
+    lowest = np.where(is_zero | (beta > 0), u - epsilon, u + epsilon)[beta < C - 1e-4].max()
+    highest = np.where(is_zero | (beta < 0), u + epsilon, u - epsilon)[beta > 1e-4 - C].min()
+    return (lowest + highest) / 2
+
+
+def svr_offset__by_a_bounded_search(beta, K, y, C, epsilon):
+    f = K @ beta
+    bounds = (min(y - f) - epsilon, max(y - f) + epsilon)
+    return optimize.minimize_scalar(
+        lambda b: sum(insensitive_loss(y, f + b, epsilon)), bounds=bounds, method="bounded"
+    ).x
