@@ -51,13 +51,15 @@ def hard_margin_primal__zero_hinge_by_scs(X, y, fit_intercept):
 def hard_margin_primal__by_scipy(X, y, fit_intercept):
     D = X.shape[1]
     A = y[:, None] * (np.column_stack([X, np.ones(len(y))]) if fit_intercept else X)
-    best = optimize.minimize(
-        lambda v: v[:D] @ v[:D] / 2,
-        np.zeros(A.shape[1]),
-        method="SLSQP",
-        constraints={"type": "ineq", "fun": lambda v: A @ v - 1},
-    )
-    return best.x[:D], best.x[D] if fit_intercept else 0
+    best = np.zeros(A.shape[1])
+    for _ in range(2):  # SLSQP stops early if a step happens to leave the objective unchanged
+        best = optimize.minimize(
+            lambda v: v[:D] @ v[:D] / 2,
+            best,
+            method="SLSQP",
+            constraints={"type": "ineq", "fun": lambda v: A @ v - 1},
+        ).x
+    return best[:D], best[D] if fit_intercept else 0
 
 
 def hard_margin_dual_value__double_loop(alpha, X, y):
