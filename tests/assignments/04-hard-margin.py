@@ -51,13 +51,15 @@ def hard_margin_primal__zero_hinge_by_scs(X, y, fit_intercept):
 def hard_margin_primal__by_scipy(X, y, fit_intercept):
     D = X.shape[1]
     A = y[:, None] * (np.column_stack([X, np.ones(len(y))]) if fit_intercept else X)
-    best = optimize.minimize(
-        lambda v: v[:D] @ v[:D] / 2,
-        np.zeros(A.shape[1]),
-        method="SLSQP",
-        constraints={"type": "ineq", "fun": lambda v: A @ v - 1},
-    )
-    return best.x[:D], best.x[D] if fit_intercept else 0
+    best = np.zeros(A.shape[1])
+    for _ in range(2):  # SLSQP stops early if a step happens to leave the objective unchanged
+        best = optimize.minimize(
+            lambda v: v[:D] @ v[:D] / 2,
+            best,
+            method="SLSQP",
+            constraints={"type": "ineq", "fun": lambda v: A @ v - 1},
+        ).x
+    return best[:D], best[D] if fit_intercept else 0
 
 
 def hard_margin_dual_value__double_loop(alpha, X, y):
@@ -81,6 +83,25 @@ def hard_margin_dual__gram_matrix_and_default_solver(X, y, fit_intercept):
     cost = cp.quad_form(alpha, cp.psd_wrap(Q)) / 2 - cp.sum(alpha)
     cp.Problem(cp.Minimize(cost), [alpha >= 0] + [alpha @ y == 0] * fit_intercept).solve()
     return alpha.value
+
+
+def hard_margin_dual__gram_matrix_with_a_small_ridge(X, y, fit_intercept):
+    alpha, Q = cp.Variable(len(y)), np.outer(y, y) * (X @ X.T) + 1e-8 * np.eye(len(y))
+    cost = cp.quad_form(alpha, cp.psd_wrap(Q)) / 2 - cp.sum(alpha)
+    cp.Problem(cp.Minimize(cost), [alpha >= 0] + [alpha @ y == 0] * fit_intercept).solve("CLARABEL")
+    return alpha.value
+
+
+def hard_margin_dual__by_scipy(X, y, fit_intercept):
+    Q = np.outer(y, y) * (X @ X.T)
+    return optimize.minimize(
+        lambda a: a @ Q @ a / 2 - a.sum(),
+        np.zeros(len(y)),
+        jac=lambda a: Q @ a - 1,
+        method="SLSQP",
+        bounds=[(0, None)] * len(y),
+        constraints=[{"type": "eq", "fun": lambda a: a @ y}] * fit_intercept,
+    ).x
 
 
 def hard_margin_dual__prices_of_the_primal_by_scs(X, y, fit_intercept):
