@@ -74,9 +74,8 @@ class MoodleSheet(Sheet):
         """By its headings in English, and by its shape in any other language."""
         if {"identifier", "grade"} <= set(map(squashed, row.cells)):
             return True
-        has_maximum = any(map(_NUMBER.fullmatch, following.cells[2:]))
         has_dates = sum(cell.endswith((")", "）")) for cell in row.cells) >= 2
-        return bool(_PARTICIPANT.fullmatch(following[0])) and has_maximum and has_dates
+        return bool(_PARTICIPANT.fullmatch(following[0])) and len(row.cells) >= 7 and has_dates
 
     def _people(self) -> Iterator[tuple[Row, Person]]:
         table, rows = self.table, self.table.rows

@@ -33,7 +33,7 @@ _KEPT_VARIABLES = ("_NUM_THREADS", "MPLBACKEND", "SYSTEMROOT")
 def main(connection: socket.socket, plan: dict[str, Any]) -> None:
     channel = Channel(connection)
     namespace = notebook_shell().user_ns
-    warnings.simplefilter("ignore")
+    warnings.simplefilter("ignore")  # as in a kernel, filters that a notebook sets then stay
     use_kit(Path(plan["kit"]))
     for source in plan["preload"]:  # the course's set-up, run only for what it imports
         with suppress(Exception):

@@ -9,7 +9,6 @@ import io
 import linecache
 import os
 import sys
-import warnings
 from collections.abc import Callable
 from contextlib import ExitStack, redirect_stderr, redirect_stdout
 from typing import Any
@@ -87,7 +86,6 @@ class Worker:
             del sys.modules[name]
         sys.meta_path.insert(0, _Refusal())
         builtins.input = _no_keyboard  # type: ignore[assignment]
-        warnings.simplefilter("default")  # as in a kernel, filters that a notebook sets then stay
         handlers: dict[str, Callable[..., Any]] = {
             "run": self._run,
             "call": self._call,

@@ -18,7 +18,6 @@ import pytest
 from slmcourse._assignments.assignment import Assignment
 from slmcourse._assignments.cells import cell_name
 from slmcourse._course import Course
-from slmcourse._workflows.release import draw_seed
 from slmkit._checks import pack, unpack
 
 ROOT = Path(__file__).parents[2]
@@ -71,7 +70,7 @@ class Secrets:
         self.texts |= dict.fromkeys(passages(text), label)
 
     def add_case(self, label: str, case: Mapping) -> None:
-        self.cases.setdefault(label, case)
+        self.cases[label] = max(self.cases.get(label, {}), case, key=lambda c: len(written_out(c)))
         if len(squeezed(text := written_out(case))) > 60:  # tiny cases coincide by chance
             self.whole_cases[squeezed(text)] = label
         for value in case.values():
@@ -132,9 +131,10 @@ def zipped(name: str, text: str) -> bytes:
 
 @pytest.fixture(scope="module")
 def secrets() -> Secrets:
-    course = Course(ROOT)
-    draw_seed(course)
-    return Secrets(course)
+    class Seeded(Course):
+        seed = "a seed for the search for leaks"
+
+    return Secrets(Seeded(ROOT))
 
 
 def test_every_task_has_an_answer_and_cases_to_look_for(secrets):

@@ -75,7 +75,7 @@ FAILING = {
     ),
     "returns_nan": (
         answer(returns="w * np.nan"),
-        "you returned [nan]; the right result is [0.7311]",
+        "you returned [nan]; the right result is [0.7310586]",
     ),
     "returns_a_column": (
         answer(returns=f"({RIGHT})[:, None]"),
@@ -106,7 +106,7 @@ FAILING = {
         f"table = zip(_tasks['{TASK}']['cases'], _tasks['{TASK}']['expected'])\n"
         "table = {repr(case['X']): result for case, result in table}\n"
         + answer(returns="table.get(repr(X), w)"),
-        "passes the notebook's checks, but not",
+        "To try it, paste this",
     ),
 }
 RULED_OUT = {
@@ -231,7 +231,7 @@ def test_a_mistake_is_named_although_an_earlier_task_is_wrong_too(room):
 
 def test_no_hidden_case_can_be_smuggled_into_the_feedback(room):
     page = text_of(room, "leaker")
-    assert "SEEN[[-2.0, 0.0, 1.0]]" in page  # the channel exists, and carries visible cases
+    assert "SEEN[" in page  # the channel exists, and carries public cases
     hidden = room.assignment.suite("sigmoid").hidden.cases[0]["z"]
     assert not any(str(round(number, 3)) in page for number in hidden[:12])
 

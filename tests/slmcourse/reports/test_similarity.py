@@ -128,7 +128,8 @@ def test_a_notebook_of_short_answers_is_a_lead_only_if_it_is_copied_whole(tasks)
 def test_what_much_of_the_class_writes_alike_is_no_lead():
     findings = leads([answer(f"s{i}", LONG) for i in range(4)], [answer("master", LONG)])
     assert not findings.between_students and not findings.with_reference
-    assert findings.common == {"task": ["s0", "s1", "s2", "s3"]}
+    assert findings.common_reference == {"task": ["s0", "s1", "s2", "s3"]}
+    assert leads([answer(f"s{i}", LONG) for i in range(4)], []).common == findings.common_reference
 
 
 def test_a_copy_from_the_library_names_its_function():
