@@ -38,8 +38,11 @@ def write_atomically(path: Path, content: str | bytes) -> None:
 def read_notebook(path: Path) -> dict[str, Any]:
     """One of the course's own notebooks. nbformat would cost seconds to import."""
     notebook = json.loads(path.read_bytes())
-    for cell in notebook["cells"]:
-        cell["source"] = "".join(cell["source"])
+    try:
+        for cell in notebook["cells"]:
+            cell["source"] = "".join(cell["source"])
+    except (KeyError, TypeError):
+        raise ValueError(f"{path.name} is no notebook") from None
     return notebook
 
 

@@ -1,6 +1,7 @@
 """The visible checks: a student's function against results recorded at release."""
 
 import base64
+import functools
 import json
 import os
 import re
@@ -21,7 +22,7 @@ from slmkit._remarks import changes_its_argument, pasteable, remark
 from slmkit._rules import watching
 
 _FORMAT = 1
-_tasks: dict[str, dict[str, Any]] = {}
+_packed: list[str] = []  # unpacked only when needed, which in a grader is seldom
 
 
 @dataclass(frozen=True)
@@ -66,8 +67,13 @@ def unpack_mistakes(mistakes: Mapping[str, Mapping[str, Any]]) -> dict[str, list
 
 def load_checks(text: str) -> None:
     """Take in the checks of one assignment. The first cell of its notebook calls this."""
-    _tasks.clear()
-    _tasks.update(unpack(text))
+    _packed[:] = [text]
+    _loaded.cache_clear()
+
+
+@functools.cache
+def _loaded() -> dict[str, dict[str, Any]]:
+    return unpack(_packed[0]) if _packed else {}
 
 
 def check(name: str) -> None:
@@ -93,7 +99,7 @@ def ready(*names: str) -> bool:
 def summary() -> None:
     """Print one line for every task of the assignment, and warn of unanswered questions."""
     namespace = sys._getframe(1).f_globals
-    reports = [_report(name, namespace) for name in _tasks]
+    reports = [_report(name, namespace) for name in _loaded()]
     if not reports:
         print("No checks are loaded: run the first code cell of the notebook.")
         return
@@ -102,16 +108,16 @@ def summary() -> None:
         f"\n{sum(report.passed for report in reports)} of {len(reports)} tasks pass their checks."
     )
     print("The points come from other cases, of the kinds that each task describes.")
-    if words := reminder(_tasks, namespace):
+    if words := reminder(_loaded(), namespace):
         print(words)
 
 
 def _report(name: str, namespace: dict[str, Any], *, quiet: bool = True) -> Report:
-    if name not in _tasks:
-        advice = f"the tasks are {', '.join(_tasks)}" if _tasks else "run the first code cell"
+    if name not in (tasks := _loaded()):
+        advice = f"the tasks are {', '.join(tasks)}" if tasks else "run the first code cell"
         return Report(name, False, f"no such check is loaded; {advice}")
     with redirect_stdout(StringIO()) if quiet else nullcontext():
-        return examine(name, _tasks, namespace, with_hints=not quiet)
+        return examine(name, tasks, namespace, with_hints=not quiet)
 
 
 def examine(

@@ -103,7 +103,8 @@ def _about_results(
     names = parts if len(parts) == count else [f"the {n} part" for n in _ORDINALS[:count]]
     bad = [k for k in range(count) if any(t.misses[k] > 1 for t in wrong)]
     if good := [name for k, name in enumerate(names) if k not in bad]:
-        yield f"Always right: {', '.join(good)}. Wrong: {', '.join(names[k] for k in bad)}."
+        faulty = ", ".join(names[k] for k in bad)
+        yield f"Always right, within the tolerance: {', '.join(good)}. Wrong: {faulty}."
     rows = [(t.case, t.seen.outcome, t.due) for t in wrong]
     subjects = {"your result": rows}
     if all(_are_parallel(got, due) for _, got, due in rows):
@@ -200,10 +201,8 @@ def _properties(case: Mapping[str, Any]) -> dict[tuple[str, str], bool]:
             found[f"{name} has a repeated {rows}", f"{name} has no repeated {rows}"] = has_repeats
             if array.ndim == 1:
                 found[f"{name} is sorted", f"{name} is not sorted"] = (np.diff(array) >= 0).all()
-                found[f"{name} sums to 0", f"{name} does not sum to 0"] = abs(array.sum()) < 1e-9
             elif array.ndim == 2:
                 found[f"{name} has one column", f"{name} has several columns"] = array.shape[1] == 1
-                found[f"{name} is square", f"{name} is not square"] = len(array) == array.shape[1]
     for (first, m), (second, n) in combinations(lengths.items(), 2):
         both = f"{first} and {second}"
         found[f"{both} have the same length", f"{both} differ in length"] = m == n

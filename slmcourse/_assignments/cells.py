@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from enum import Enum, auto
+from functools import lru_cache
 from typing import Any
 
 Cell = dict[str, Any]
@@ -53,6 +54,7 @@ def part_of(cell: Cell) -> str | None:
     return {Role.TEST: name.removeprefix("test_"), Role.QUESTION: name}.get(role)
 
 
+@lru_cache(maxsize=512)
 def squeezed(source: str) -> str:
     return " ".join(source.split())
 

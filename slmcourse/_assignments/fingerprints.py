@@ -118,6 +118,8 @@ class _Describer:
             yield from self._all("partial", [value.func, value.args, value.keywords])
         elif isinstance(value, Task):
             yield from self._all(value.id, [value.reference] if self._is_recipe else [])
+        elif callable(value) and callable(wrapped := getattr(value, "__wrapped__", None)):
+            yield from self._all("decorated", [wrapped])
         elif isinstance(value, CodeType):
             yield from self._all("code", [value.co_code, value.co_names, value.co_consts])
         elif isinstance(value, FunctionType):

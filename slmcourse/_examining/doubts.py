@@ -7,6 +7,7 @@ missing here or was refused.
 Students read these causes too. So they quote the notebook, and never an exception's message.
 """
 
+import builtins
 import re
 import sys
 from collections.abc import Iterator
@@ -23,11 +24,14 @@ from slmcourse._submissions.program import Program
 from slmcourse._submissions.rebuild import Rebuilt
 from slmcourse._submissions.statements import parse
 
+# The course's own modules and folders, and not any message that has such a word in it.
 _WITHHELD = re.compile(
-    r"\b(slmlib|slmcourse|solutions|submitted|autograded|gradebook|tasks|tests)\b|\.slm\b"
+    r"\b(slmlib|slmcourse)\b|module named '(solutions|tasks|tests)\b"
+    r"|[/'](solutions|submitted|autograded|\.slm)[/']|gradebook\.db"
 )
 _ON_ANY_MACHINE = {"NameError", "TypeError", "ValueError", "IndexError", "AttributeError",
                    "ZeroDivisionError", "AssertionError"}  # fmt: skip
+_BUILT_IN = set(vars(builtins))
 _UNDEFINED = re.compile(r"name '(\w+)' is not defined")
 _SHORTEST_TELLING_LINE = 20
 _MOST_COPIES_TRIED = 3
@@ -53,8 +57,8 @@ class Doubts:
                 self._missing_name(verdict),
                 self._missing_cell(verdict),
                 self._torn(verdict),
-                self._passed_for_the_student(verdict),
             ]
+        causes.append(self._passed_for_the_student(verdict))
         return next((cause for kind in causes for cause in kind), None)
 
     def _failed_setup(self) -> Iterator[str]:
@@ -79,6 +83,8 @@ class Doubts:
         ran = [statement for statement in self.found.replies if statement not in failures]
         if verdict.failure.is_external:
             yield from _lacking(verdict.failure, self.program.locate(verdict.failure))
+        if is_undefined or verdict.failure.kind == "raised":
+            yield from self._after_a_refusal(verdict, missing if is_undefined else set())
         for statement, failure in reversed(failures.items()):
             if statement.binds & missing or (is_undefined and statement.may_bind_anything):
                 place = self.program.locate(statement)
@@ -96,6 +102,22 @@ class Doubts:
             is_text = cell.kind != "code" or self._holds_course_text(cell.source)
             if is_text and missing & seemingly_bound(cell.source):
                 yield f"Code for {task} stands inside a cell of text, and could not be run."
+
+    def _after_a_refusal(self, verdict: Verdict, missing: set[str]) -> Iterator[str]:
+        """Something that the answer uses was to come from a file or a module, and did not."""
+        used = self.found.reached.get(verdict.task.id, set())
+        for statement, reply in self.found.replies.items():
+            failure, place = reply.outcome, self.program.locate(statement)
+            if isinstance(failure, Failure):
+                touched = statement.binds | (statement.reads - self._modules - _BUILT_IN)
+                if failure.is_external and touched & used:
+                    yield from _lacking(failure, place)
+            elif statement.imports_quietly(missing) and not _WITHHELD.search(statement.source):
+                yield f"The code{place} did not define all that {verdict.task.id} needs."
+
+    @cached_property
+    def _modules(self) -> set[str]:
+        return {name for s in self.found.replies if s.is_definition for name in s.binds}
 
     def _passed_for_the_student(self, verdict: Verdict) -> Iterator[str]:
         """Saved output is the student's own claim, so it never earns points."""

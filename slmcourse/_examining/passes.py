@@ -90,6 +90,12 @@ def run_hidden(
             if isinstance(step, str):
                 found.kept |= {step} if stands(step) else set()
                 found.verdicts[step] = old[step] if step in found.kept else verdict_on(step)
+                rest = order[order.index(step) + 1 :]
+                # A failed task needs the whole notebook: it may get a second look.
+                if rest and all(map(stands, rest)) and not found.reached:
+                    found.kept.update(rest)
+                    found.verdicts |= {task: old[task] for task in rest}
+                    break
                 continue
             is_news = not step.is_import or step.source not in (s.source for s in found.replies)
             for task in [t for t, names in found.reached.items() if is_news and step.binds & names]:

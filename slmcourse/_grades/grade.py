@@ -107,7 +107,7 @@ class Grade:
 
 def grade(scheme: Scheme, facts: Facts) -> Grade:
     held = Grade(facts, scheme, "needs_review")
-    if facts.submission is None and not (facts.points or facts.history.collected_at):
+    if facts.submission is None and not (facts.points or facts.history.receipt):
         return replace(held, status="missing")
     for reason in _faults(scheme, facts):
         return replace(held, need="repair", reason=reason)
@@ -144,7 +144,8 @@ def grade(scheme: Scheme, facts: Facts) -> Grade:
 def _faults(scheme: Scheme, facts: Facts) -> Iterator[str]:
     """What grading cannot mend."""
     folder = f"submitted/{facts.folder}/{scheme.assignment}"
-    there, known = facts.receipt.collected_at, facts.history.collected_at
+    there, latest = facts.receipt.collected_at, facts.history.receipt
+    known = latest and latest.collected_at
     if not is_student_id(facts.folder):
         yield "The name of its folder is not UTF-8. Rename it, and grade again."
     if facts.submission is None:

@@ -17,7 +17,7 @@ from slmcourse._lms.attempt import Allowance, Attempt
 from slmcourse._lms.download import Download
 from slmcourse._lms.entries import Entry, open_download
 from slmcourse._lms.vendors import read_download, read_sheet, read_times
-from slmcourse._nbgrader import gradebook
+from slmcourse._nbgrader import database, gradebook
 from slmcourse._records.receipt import Receipt, read_receipt, write_receipt
 from slmcourse._records.roster import Roster
 from slmcourse._records.times import UnknownTime, in_utc, read_time
@@ -25,6 +25,7 @@ from slmcourse._reports.spreadsheet import csv_text
 from slmcourse._workflows.grades import read_roster
 from slmcourse._workflows.release import registered_points, release
 
+_NEVER = datetime.min.replace(tzinfo=UTC)
 _MOST_NAMED = 3  # of one student's files with one fate and reason
 
 
@@ -90,6 +91,11 @@ def collect(
         roster.save()  # nothing above this line changes class data, so bad input leaves no trace
         gradebook.enrol(course, roster.gradebook_rows())
         room = Allowance(course.settings.collect.download_mb, "download_mb")
+        with database.reading(course) as db:
+            latest = {
+                s: row.history.receipt
+                for s, row in gradebook.Page(db, assignment.id).rows().items()
+            }
         histories: dict[str, dict[str, Any]] = defaultdict(dict)
         for student, own in work.items():
             stamp = download.time(own)
@@ -107,9 +113,10 @@ def collect(
                 worksheet_time=listed,
                 time=times.get(student) or listed or stamp,
                 is_time_given=student in times,
+                download_time=listed or stamp,
             )
-            if kept := _store(assignment, student, attempt, receipt, result):
-                histories[student] |= {"collected_at": kept.collected_at, "folder": None}
+            if kept := _store(assignment, student, attempt, receipt, latest.get(student), result):
+                histories[student] |= {"receipt": kept, "folder": None}
                 if sheet and student in rows:
                     histories[student]["deadlines"] = sheet.deadlines(rows[student])
         for student in times.keys() - work.keys():
@@ -149,12 +156,22 @@ def _give_time(assignment: Assignment, student: str, time: str) -> None:
 
 
 def _store(
-    assignment: Assignment, student: str, attempt: Attempt, new: Receipt, result: Collection
+    assignment: Assignment,
+    student: str,
+    attempt: Attempt,
+    new: Receipt,
+    latest: Receipt | None,
+    result: Collection,
 ) -> Receipt | None:
     """Returns the receipt that this attempt has now, or None if a later one stays."""
     course = assignment.course
     folder, zone = course.submitted(student, assignment.id), course.settings.late.timezone
     old = read_receipt(folder)
+    if latest and (latest.collected_at or _NEVER) > (old.collected_at or _NEVER):
+        # The folder, or its receipt, is lost or old. The gradebook knows what was there.
+        if latest.content_hash == new.content_hash and not new.is_time_given:
+            new = latest
+        old = latest.model_copy(update={"content_hash": ""})
     if _is_earlier(new, old):
         for entry in [entry for entry in attempt.entries if entry.fate == "taken"]:
             entry.settle("superseded", "a later attempt has been collected already")
@@ -163,6 +180,9 @@ def _store(
     if (new.content_hash, new.upload_number) == (old.content_hash, old.upload_number):
         # The files stay as they are: the instructor may have repaired them.
         is_given = old.has_given_time
+        if new.worksheet_time and old.worksheet_time and _is_earlier(old, new):
+            heading = "The same files under a later time, which counts: is the download current?"
+            result.notes[heading].append(student)
         if new.is_time_given or (new.time and not is_given):
             old.time = new.time
         old.edited_stamp = "" if new.is_time_given else old.edited_stamp
@@ -173,7 +193,7 @@ def _store(
         write_receipt(folder, old, zone)
         result.outcomes["unchanged"] += 1
         return old
-    if new.time and new.time == old.time:
+    if new.time and new.time == old.time and old.content_hash:
         result.notes["New work under the old time: is the sheet of times current?"].append(student)
     draft = course.private / "incoming"
     shutil.rmtree(draft, ignore_errors=True)
@@ -199,11 +219,15 @@ def _is_earlier(new: Receipt, old: Receipt) -> bool:
     """Whether an old download is being collected after a newer one."""
     if new.upload_number and old.upload_number:
         return new.upload_number < old.upload_number
-    with suppress(UnknownTime, TypeError):  # only one of the two may have a zone
-        if new.worksheet_time:
-            return read_time(new.worksheet_time) < read_time(old.worksheet_time)
-        if new.content_hash != old.content_hash:
-            return read_time(new.time) < read_time(old.time)
+    # A time that a person gave may waive lateness, so the download's own come first.
+    times = [r.download_time or r.worksheet_time for r in (new, old)]
+    if not all(times) and new.content_hash != old.content_hash and not new.is_time_given:
+        times = [new.time, old.time]
+    with suppress(UnknownTime):
+        first, second = (read_time(time) for time in times)
+        return first.replace(tzinfo=first.tzinfo or UTC) < second.replace(
+            tzinfo=second.tzinfo or UTC
+        )
     return False
 
 

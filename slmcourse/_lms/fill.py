@@ -27,8 +27,14 @@ class Filled:
 
 def take_in_deadlines(assignment: Assignment, sheet: Sheet) -> None:
     """Stored, so that every output follows an extension that was granted in the LMS."""
-    rows = zip(sheet.students(read_roster(assignment.course)), sheet.people, strict=True)
-    changes = {s: {"deadlines": sheet.deadlines(row)} for s, (row, _) in rows if s}
+    roster = read_roster(assignment.course)
+    rows = zip(sheet.students(roster), sheet.people, strict=True)
+    changes = {
+        student: {"deadlines": sheet.deadlines(row)}
+        for student, (row, _) in rows
+        # Otherwise this could be the worksheet of another assignment.
+        if student and sheet.is_known_for(roster.students[student])
+    }
     amend_histories(assignment.course, assignment.id, changes)
 
 

@@ -157,6 +157,9 @@ class MoodleSheet(Sheet):
         dates = {"due": row[self._due].strip("-"), "extension": _date_in(row[self._status])}
         return {kind: date for kind, date in dates.items() if date}
 
+    def is_known_for(self, student: Person) -> bool:
+        return _participant_key(self.assignment) in student.keys
+
     def grade_column(self, title: str | None) -> int:
         if self._grade is None or self._maximum is None:
             raise CourseError(

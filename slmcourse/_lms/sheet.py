@@ -52,6 +52,10 @@ class Sheet:
     def students(self, roster: Roster) -> list[str | None]:
         return roster.link([person for _, person in self.people], by_name=False)
 
+    def is_known_for(self, student: Person) -> bool:
+        """Whether a download has shown this sheet to be of this assignment."""
+        return False
+
     def grade_column(self, title: str | None) -> int:
         raise CourseError(
             f"{self.table.name} is neither a Canvas gradebook nor a Moodle worksheet."

@@ -1,5 +1,6 @@
 """The notebook that markers see in formgrader: clean, with the student's work and the verdicts."""
 
+import json
 import re
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -8,7 +9,7 @@ from slmcourse._assignments.assignment import Assignment
 from slmcourse._assignments.cells import CHECKS_CELL, Cell, Role, cell_name, part_of, solutions_in
 from slmcourse._course.links import with_links
 from slmcourse._examining.examine import Examined
-from slmcourse._files import notebook_text, read_notebook, write_atomically
+from slmcourse._files import read_notebook, write_atomically
 from slmcourse._records.marks import History
 from slmcourse._records.record import TaskResult
 from slmcourse._submissions.files import HandedCell
@@ -39,7 +40,7 @@ def write_autograded(
             if notes := "\n\n".join(_for_the_marker(assignment, part, history)):
                 note = _text(f"**For the marker.**\n\n{notes}", tags=[_FOR_MARKERS])
                 cells.append(note | ({"id": f"note-{len(cells)}"} if "id" in cell else {}))
-    write_atomically(path, notebook_text(notebook | {"cells": cells}))
+    write_atomically(path, json.dumps(notebook | {"cells": cells}, ensure_ascii=False))
 
 
 def _for_the_marker(assignment: Assignment, part: str, history: History) -> Iterator[str]:

@@ -1,14 +1,34 @@
 """What nbgrader's own preprocessors make of the instructor's notebook."""
 
 import copy
+import hashlib
+import json
 import logging
+from functools import partial
 from typing import Any
 
+from slmcourse._assignments.assignment import Assignment
+from slmcourse._assignments.cells import CHECKS_CELL, Cell, cell_name
 from slmcourse._errors import CourseError
 
 
-def generate(source: dict[str, Any], assignment: str) -> list[list[dict[str, Any]]]:
-    """As stock `generate_assignment`: the gradebook's cells, then the students'."""
+def generate(assignment: Assignment, source: dict[str, Any]) -> list[list[Cell]]:
+    """As stock `generate_assignment`: the gradebook's cells, then the students'.
+
+    Importing nbgrader takes seconds. So its work is kept while only the checks' data change.
+    """
+    (checks,) = [cell["source"] for cell in source["cells"] if cell_name(cell) == CHECKS_CELL]
+    rest = [c | {"source": ""} if cell_name(c) == CHECKS_CELL else c for c in source["cells"]]
+    make = partial(_preprocessed, source | {"cells": rest}, assignment.id)
+    stages = assignment.cached("released.cells", [json.dumps(rest)], make)
+    for cell in [cell for cells in stages for cell in cells if cell_name(cell) == CHECKS_CELL]:
+        cell["source"] = checks
+        locked_code = f"{checks}codeFalseFalseTrue{CHECKS_CELL}"  # as `utils.compute_checksum`
+        cell["metadata"]["nbgrader"]["checksum"] = hashlib.md5(locked_code.encode()).hexdigest()
+    return stages
+
+
+def _preprocessed(source: dict[str, Any], assignment: str) -> list[list[Cell]]:
     import nbformat
     from nbgrader import preprocessors as nb
 

@@ -5,11 +5,11 @@ either sets the mark aside in the same transaction, and brings back one that fit
 """
 
 from collections.abc import Mapping
-from datetime import datetime
 
 from pydantic import BaseModel, Field
 
 from slmcourse._files import digest
+from slmcourse._records.receipt import Receipt
 from slmcourse._records.record import Record
 
 FORMGRADER = "formgrader"  # stands for its user, of whom it keeps no record
@@ -91,7 +91,7 @@ class History(BaseModel):
     """What the gradebook holds on one student and assignment, beside nbgrader's own rows."""
 
     folder: str | None = None  # the student in whose folder the work lies, if it is shared
-    collected_at: datetime | None = None
+    receipt: Receipt | None = None  # of the latest attempt, should its folder be lost
     deadlines: dict[str, str] = {}  # the student's own in the LMS, by kind, as written there
     basis: Basis | None = None
     marks: dict[str, Mark] = {}  # as slm last wrote them; nbgrader's rows hold only a part

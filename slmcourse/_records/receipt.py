@@ -25,6 +25,7 @@ class Receipt(BaseModel):
     worksheet_time: str = ""  # as the LMS wrote it
     time: str = ""  # as given, so that a corrected time zone needs no new collection
     is_time_given: bool | None = None  # by a person; version 1 did not note it
+    download_time: str = ""  # as the download itself said, by which attempts are ordered
     stamp: str = ""  # what was written to timestamp.txt
     edited_stamp: str = Field(default="", exclude=True)  # what someone else wrote there
 

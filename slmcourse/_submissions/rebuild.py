@@ -31,6 +31,7 @@ from slmcourse._submissions.files import (
 from slmcourse._submissions.statements import parse
 
 _HANDOUT_FILES = {"README.txt", "requirements.txt"}
+_README_ENDINGS = (b".ipynb alone.", b"a person then looks.")
 _LONGEST_JOINED = 20_000  # characters; each attempt parses the whole again
 _MAY_BE_A_NOTEBOOK = re.compile(r"\.ipynb|\.zip$", flags=re.I)
 _FENCE = re.compile(r"^[ \t]*```.*$", flags=re.M)
@@ -93,30 +94,18 @@ class Rebuilt:
         return [*self._above(slot).added, *slot.changed, *slot.added]
 
     def enclosures(self, slot: Slot) -> list[str]:
-        """Digests of what a written answer may refer to: pictures, code nearby, other files."""
-        near = self._near(slot)
-        code = [digest([cell.source]) for cell in near if cell.kind == "code"]
-        return [
-            *(digest(picture) for cell in near for picture in cell.pictures),
-            *code,
-            *self.other_files,
-        ]
+        """Digests of what an answer may refer to: pictures, code nearby, stray text, files."""
+        near, questions = self._near(slot), [s for s in self.slots if s.role is Role.QUESTION]
+        in_answers = [cell for question in questions for cell in self._near(question)]
+        stray = [cell for cell in self.work() if cell not in in_answers and _is_writing(cell)]
+        texts = [cell for cell in near if cell.kind == "code"] + stray
+        pictures = [digest(picture) for cell in (*near, *stray) for picture in cell.pictures]
+        return [*pictures, *(digest([cell.source]) for cell in texts), *self.other_files]
 
     def is_unanswered(self, slot: Slot) -> bool:
         """Whether a question's cell is untouched, and its answer can be nowhere else."""
-        questions = [slot for slot in self.slots if slot.role is Role.QUESTION]
-        answers = "\n".join(map(self.written_answer, questions))
-        above = self._above(slot)
-        return bool(slot.own) and not (
-            self.written_answer(slot)
-            or above.changed
-            or above.added
-            or slot.added
-            or self.broken_notebooks
-            or self.other_files
-            or any(cell.kind != "code" and cell.source not in answers for cell in self.work())
-            or any(_is_prose(c.source) for s in self.slots for c in s.added if c.kind == "code")
-        )
+        elsewhere = self.enclosures(slot) or self._above(slot).changed or self.broken_notebooks
+        return bool(slot.own) and not (self.written_answer(slot) or elsewhere)
 
 
 def blank(assignment: Assignment) -> Rebuilt:
@@ -147,13 +136,17 @@ def choose_notebook(assignment: Assignment, submission: Submission) -> Rebuilt:
         rebuilt.repairs.insert(0, f"Your notebook was found in the file {name}.")
     rebuilt.repairs += [f"{name} {why}, and was left aside." for name, why in lost.items()]
     rebuilt.broken_notebooks = [f"{n} {why}" for n, why in lost.items() if n not in foreign]
-    given = {*_HANDOUT_FILES, *assignment.files}
     rebuilt.other_files = [
         digest([files.get(name, name)])
         for name in refusals
-        if name not in given and not name.endswith((".py", ".ipynb"))
+        if not (name in assignment.files or name.endswith(".py") or _is_handed_out(name, files))
     ]
     return rebuilt
+
+
+def _is_handed_out(name: str, files: dict[str, bytes]) -> bool:
+    ending = b"" if name == "requirements.txt" else _README_ENDINGS
+    return name in _HANDOUT_FILES and files.get(name, b"").rstrip().endswith(ending)
 
 
 def rebuild(assignment: Assignment, notebook: HandedNotebook) -> Rebuilt:
@@ -197,8 +190,11 @@ def rebuild(assignment: Assignment, notebook: HandedNotebook) -> Rebuilt:
     return rebuilt
 
 
-def _is_prose(source: str) -> bool:
-    """Whether a code cell holds only comments or strings, or is not Python at all."""
+def _is_writing(cell: HandedCell) -> bool:
+    """Text, or a code cell that holds only comments or strings, or is not Python at all."""
+    source = cell.source
+    if cell.kind != "code" or parse(source).syntax_error:
+        return cell.kind != "code" or not defined_in(source)
     return all(s.source.startswith(("'", '"')) for s in parse(source).statements)
 
 
@@ -264,7 +260,8 @@ def _as_code(cell: HandedCell, slot: Slot | None, unanswered: set[str]) -> Hande
         return None
     source = _FENCE.sub("", cell.source)
     is_answer_cell = slot is not None and slot.role is Role.ANSWER and slot.name in unanswered
-    if is_answer_cell or parse(source).answers & unanswered:
+    is_named = any(task in source for task in unanswered)
+    if is_answer_cell or (is_named and parse(source).answers & unanswered):
         return replace(cell, kind="code", source=source)
     return None
 

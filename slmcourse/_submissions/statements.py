@@ -10,6 +10,7 @@ from functools import lru_cache
 from typing import Any
 
 _WRAPPING_MAGIC = re.compile(r"\A(\s*)%%(time|capture|prun)\b.*")
+_BARE_MAGIC = re.compile(r"\A(\s*)((?:run|pip|cd|load_ext) +[\w.%-].*\s*)\Z")  # a kernel adds the %
 _PARSING = threading.Lock()  # before Python 3.11.8, two threads in ast.parse can break it
 
 
@@ -31,7 +32,18 @@ class Statement:
     @property
     def may_bind_anything(self) -> bool:
         """A magic, `exec` or `import *`: its text does not show what it defines."""
-        return self.source.endswith("*") or bool(self.reads & {"get_ipython", "exec"})
+        has_star = re.search(r"\bimport\s*\*", self.source)
+        is_magic = "get_ipython" in self.reads and not re.search(
+            "_magic.'(load_ext|config)", self.source
+        )
+        return bool(has_star or is_magic or "exec" in self.reads)
+
+    def imports_quietly(self, names: set[str]) -> bool:
+        """Whether it may have failed to bring these names in, with the error swallowed."""
+        is_guarded = self.source.startswith("try") and "import" in self.source
+        return bool(names and "_magic('run'" in self.source) or (
+            is_guarded and bool(self.binds & names)
+        )
 
     def request(self) -> dict[str, Any]:
         return {"do": "run", "source": self.source, "file": self.file, "line": self.line}
@@ -69,7 +81,7 @@ def parse(source: str) -> Code:
 def _without_magics(source: str) -> str:
     from IPython.core.inputtransformer2 import TransformerManager
 
-    source = _WRAPPING_MAGIC.sub(r"\1", source)
+    source = _BARE_MAGIC.sub(r"\1%\2", _WRAPPING_MAGIC.sub(r"\1", source))
     blank_lines = source[: len(source) - len(source.lstrip())].count("\n")
     try:
         return "\n" * blank_lines + TransformerManager().transform_cell(source)

@@ -15,15 +15,15 @@ _LANDLOCK_WITH_TRUNCATE, _LANDLOCK_WITH_UDP = 3, 10
 _THREAD_ALLOWANCE = 32
 
 
-def enter_namespaces() -> bool:
-    """Leave the network, and have later children start in a process tree of their own."""
+def enter_namespaces(*, network: bool) -> bool:
+    """Have later children start in a process tree of their own, and perhaps leave the network."""
     user = os.getuid()
     try:
         if user == 0:  # the kernel applies no limit on processes to root's real user id
             os.setresuid(_NOBODY, 0, 0)
     except OSError:
         pass
-    if ctypes.CDLL(None).unshare(_NEW_USER | _NEW_PID | _NEW_NETWORK | _NEW_IPC) == 0:
+    if ctypes.CDLL(None).unshare(_NEW_USER | _NEW_PID | _NEW_NETWORK * network | _NEW_IPC) == 0:
         return True
     os.setresuid(user, -1, -1)
     return False

@@ -80,7 +80,9 @@ def _keep(
     to_judge, lifeline = (socket.socket(fileno=descriptor) for descriptor in descriptors)
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     confine.adopt_orphans()
-    isolated = plan["namespaces"] and confine.enter_namespaces()
+    # A network namespace is slow to make, and seccomp may have shut the network already.
+    is_online = "network" not in plan["confined"]
+    isolated = plan["namespaces"] and confine.enter_namespaces(network=is_online)
 
     def anchor() -> None:
         # The first process of a PID namespace: the kernel ends all the others with it.

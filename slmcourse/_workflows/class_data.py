@@ -13,7 +13,7 @@ from slmcourse._course.settings import Settings
 from slmcourse._errors import CourseError, printable
 from slmcourse._files import digest, write_atomically
 from slmcourse._nbgrader import database, gradebook
-from slmcourse._records.receipt import RECEIPT
+from slmcourse._records.receipt import RECEIPT, read_receipt
 from slmcourse._records.roster import SITE_NUMBER, Person, Roster
 from slmcourse._workflows import snapshots
 from slmcourse._workflows.release import draw_seed
@@ -148,8 +148,18 @@ def restore(course: Course, number: int | None) -> int:
                 write_atomically(path, (source / path.name).read_bytes())
         _replace_what_is_lost(course)
         upgrade(course)
+        if source is None:
+            _forget_lost_folders(course)
         _seal(course, _Known())
     return undo
+
+
+def _forget_lost_folders(course: Course) -> None:
+    """Then an older attempt counts, and work that was never graded is `missing` again."""
+    for name in gradebook.assignments_with_work(course):
+        receipts = {s: read_receipt(course.submitted(s, name)) for s in gradebook.students(course)}
+        changes = {s: {"receipt": own if own.collected_at else None} for s, own in receipts.items()}
+        gradebook.amend_histories(course, name, changes)
 
 
 def _replace_what_is_lost(course: Course) -> None:

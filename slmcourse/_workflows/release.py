@@ -15,6 +15,7 @@ from slmcourse._assignments.cells import cell_name, course_code, solutions_in, s
 from slmcourse._assignments.definition import task_error
 from slmcourse._assignments.handout import handout
 from slmcourse._assignments.notebook import source_notebook, written_questions
+from slmcourse._assignments.questions import questions_in
 from slmcourse._course import Course
 from slmcourse._errors import CourseError
 from slmcourse._files import digest, notebook_text, read_notebook, write_atomically
@@ -34,16 +35,14 @@ def release(assignment: Assignment) -> None:
     draw_seed(course)
     source = source_notebook(assignment)
     _check_master_answers(assignment)
-    stages = assignment.cached(
-        "released.cells", [json.dumps(source["cells"])], lambda: generate(source, name)
-    )
-    registered, released = (source | {"cells": cells} for cells in stages)
+    registered, released = (source | {"cells": cells} for cells in generate(assignment, source))
     criteria = _checked_criteria(assignment)
     if not database.exists(course):
         database.create(course)
     with database.transaction(course) as db:
         page = Page(db, name)
         _check_cells_unchanged(name, page.graded_cells(), source)
+        is_news = page.maxima != assignment.parts or _questions_changed(assignment, source)
         page.register(registered, assignment.parts)
         rows, rubrics = page.rows(), read_rubrics(db, name)
         for question, master in criteria.items():
@@ -51,7 +50,7 @@ def release(assignment: Assignment) -> None:
             ticked = {criterion for mark in marks for criterion in mark.criteria or ()}
             rubric = rubrics.get(question, Rubric()).following(master, ticked)
             save_rubric(db, name, question, rubric)
-    for student, row in rows.items():
+    for student, row in rows.items() if is_news else ():
         write_autograded(assignment, student, row.history)
     _remember_text(assignment, released)
     for file, content in assignment.files.items():
@@ -109,6 +108,14 @@ def _check_master_answers(assignment: Assignment) -> None:
 
     for task, fingerprint in assignment.task_fingerprints.items():
         assignment.cached(f"{task}.checked", [fingerprint, *code], partial(check, task))
+
+
+def _questions_changed(assignment: Assignment, source: dict[str, Any]) -> bool:
+    """If so, the notes for the markers must be written again."""
+    with suppress(FileNotFoundError, ValueError):
+        old = read_notebook(assignment.course.source_notebook(assignment.id))
+        return questions_in(old["cells"]) != questions_in(source["cells"])
+    return True
 
 
 def _checked_criteria(assignment: Assignment) -> dict[str, list[tuple[str, float]]]:

@@ -33,8 +33,9 @@ def upgrade(course: Course) -> None:
                 basis = Basis.of(record) if record else _without_record(course, student, name)
                 if not record or record.definition_hash == definition:
                     basis.tasks = tasks
-                collected_at = read_receipt(course.submitted(student, name)).collected_at
-                history = History(basis=basis, collected_at=collected_at)
+                history = History(
+                    basis=basis, receipt=read_receipt(course.submitted(student, name))
+                )
                 history.is_flagged_by_grader = bool(record and record.problems)
                 page.note(student, history)
 

@@ -237,8 +237,8 @@ def hinge_form(X: Array, y: Array, C: float) -> tuple[Array, float]:
 
 
 @hinge_form.mistake(
-    "Weights of 0 at a cost of 0 are what you get if nothing keeps the loss up: if b is not "
-    "multiplied by the label, or if the 1 in max(1 − m, 0) is missing."
+    "Weights of 0 at a cost of 0 mean that your problem lets the loss vanish whatever w is. Check "
+    "that b is one number, that the label multiplies it, and that the hinge has its 1."
 )
 def offset_outside_the_label(X: Array, y: Array, C: float) -> tuple[Array, float]:
     return np.zeros(X.shape[1]), 0.0

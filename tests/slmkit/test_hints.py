@@ -69,7 +69,7 @@ VALUE, GRADIENT, MATRIX = f"{LOSS} + lam * w @ w", f"{PULL} + 2 * lam * w", "np.
         (
             f"({VALUE}, {GRADIENT})",
             f"({VALUE}, -({GRADIENT}))",
-            "Always right: the first part. Wrong: the second part.",
+            "Always right, within the tolerance: the first part. Wrong: the second part.",
         ),
         (f"({VALUE}, {GRADIENT})", f"({GRADIENT}, {VALUE})", "in reverse order"),
         (VALUE, f"{VALUE} + len(calls.append(1) or calls) - 1", "Called twice"),
@@ -82,7 +82,10 @@ def test_what_can_be_proved_is_said(right, wrong, words):
 
 def test_a_part_is_called_by_its_name():
     said = told("(w, w[0])", "(w, -w[0])", parts=("w", "b"))
-    assert "Always right: w. Wrong: b." in said and "b has the opposite sign" in said
+    assert (
+        "Always right, within the tolerance: w. Wrong: b." in said
+        and "b has the opposite sign" in said
+    )
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -144,6 +144,18 @@ def test_a_submission_that_is_lost_or_old_is_not_final(room, is_replaced):
     assert room.standing("sim") == ("graded", "6.5")
 
 
+def test_an_old_download_does_not_take_the_place_of_a_lost_attempt(room):
+    shutil.rmtree("submitted")
+    assert "kept at a later attempt" in collect(room, room.notebook(doubled=""), 1).out
+    assert room.standing("sim") == ("needs_review", "")
+
+
+def test_a_lost_receipt_loses_no_time_that_a_person_gave(room):
+    Path("submitted/sim", room.id, ".receipt.json").unlink()
+    assert room.slm("collect", room.id, "download-2").code == 0
+    assert Path("submitted/sim", room.id, "timestamp.txt").read_text() == "2026-03-05 12:00:00 UTC"
+
+
 def test_what_is_generated_may_be_lost_or_damaged(room):
     for path in [*Path(".slm/cases").rglob("*.json"), room.course.source_notebook(room.id)]:
         path.write_text("{")

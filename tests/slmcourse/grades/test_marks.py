@@ -51,12 +51,14 @@ def test_a_mark_stays_with_its_answer_and_comes_back_with_it(room):
     assert room.standing("s") == ("graded", "6.5") and "Say why." in room.feedback("s")
 
 
-@pytest.mark.parametrize("change", ["picture", "document"])
+@pytest.mark.parametrize("change", ["picture", "document", "text"])
 def test_what_an_answer_refers_to_is_part_of_it(small, change):
     for version in ("one", "two"):
         notebook = small.notebook("See ![it](attachment:a.png), and the PDF.")
         if change == "picture":
             notebook["cells"][-2]["attachments"] = {"a.png": {"image/png": version}}
+        if change == "text":
+            notebook["cells"].append({"cell_type": "markdown", "metadata": {}, "source": version})
         small.hand_in("s", notebook)
         if change == "document":
             (small.course.submitted("s", small.id) / "a.pdf").write_text(f"%PDF {version}")
@@ -181,6 +183,13 @@ def test_a_change_to_one_task_has_only_that_one_judged_again(room, monkeypatch, 
     assert room.standing("s") == ("needs_review", "")
     room.grade()
     assert judged == ["doubled"] and room.standing("s") == ("graded", "6.5")
+
+
+def test_an_edit_of_a_decorated_helper_is_noticed(room):
+    room.edit_tasks("def pairs(rng):", '@np.errstate(all="ignore")\ndef pairs(rng):')
+    room.grade()
+    room.edit_tasks("rng.normal(size=size)}", "rng.normal(size=size) + 1}")
+    assert "1 graded now" in room.grade().out and room.standing("s") == ("graded", "6.5")
 
 
 def test_judging_one_task_again_gives_what_a_full_run_gives(classroom):

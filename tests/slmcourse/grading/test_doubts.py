@@ -4,6 +4,7 @@ import json
 import os
 import random
 import sys
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -49,7 +50,14 @@ HONEST = {
     "syntax_error_beside_a_list": (f"{HEAD}\n    return 1 / (", "To do:\n    - ask", "markdown"),
     "imports_the_tasks": (f"{HEAD}\n    import tasks\n{END}", "", "code"),
 }
-ANSWERED_ELSEWHERE = ["in_comments", "in_a_string", "in_a_pdf", "in_the_question"]
+ANSWERED_ELSEWHERE = [
+    "in_comments",
+    "in_a_string",
+    "in_a_pdf",
+    "in_the_question",
+    "in_the_readme",
+    "in_another_notebook",
+]
 
 
 TYPOS = [f"typo-{seed}" for seed in range(30)]
@@ -110,7 +118,15 @@ def room(new_classroom):
             notebook["cells"][question - 1]["source"] += "\n\nToo long a step."
         room.hand_in(student, notebook)
     put("in_a_pdf", "answers.pdf", "%PDF-1.7")
-    put("unanswered", "README.txt", "From the hand-out.")
+    with zipfile.ZipFile(room.course.handout(room.id)) as handout:
+        readme = handout.read(f"{room.id}/README.txt").decode()
+    put("unanswered", "README.txt", readme)
+    put("in_the_readme", "README.txt", f"{readme}\nToo long a step.")
+    put(
+        "in_another_notebook",
+        "written.ipynb",
+        json.dumps({"cells": [cell("Too long.", "markdown")]}),
+    )
     room.grade()
     room.rows = room.export()
     return room

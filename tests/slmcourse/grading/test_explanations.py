@@ -80,7 +80,9 @@ def card(room, student):
 def test_a_nearer_answer_earns_more_and_a_free_part_nothing(room):
     students = ("one_part_wrong", "two_parts_wrong", "trivial")
     assert [room.points(student)["summary_of"] for student in students] == [2, 0, 0]
-    assert "Always right: the sum, the flag. Wrong: the squares." in card(room, "one_part_wrong")
+    assert "Always right, within the tolerance: the sum, the flag. Wrong: the squares." in card(
+        room, "one_part_wrong"
+    )
     assert "the squares has the opposite sign" in card(room, "one_part_wrong")
 
 

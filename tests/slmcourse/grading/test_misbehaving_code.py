@@ -102,7 +102,7 @@ FAILING = {
         "the right result is",
     ),
     "looks_up_the_visible_cases": (
-        "from slmkit._checks import _tasks\n"
+        "from slmkit._checks import _loaded\n_tasks = _loaded()\n"
         f"table = zip(_tasks['{TASK}']['cases'], _tasks['{TASK}']['expected'])\n"
         "table = {repr(case['X']): result for case, result in table}\n"
         + answer(returns="table.get(repr(X), w)"),

@@ -50,6 +50,16 @@ LACKING = {
         "import cvxpy as cp",
         "cp.Problem(cp.Minimize(cp.abs(cp.Variable()))).solve(solver='MOSEK')\n    return 2 * a",
     ),
+    "star_with_a_comment": answer("from helpers import *  # mine", "return twice(a)"),
+    "guarded_import": answer(
+        "try:\n    from helpers import twice\nexcept ImportError:\n    pass", "return twice(a)"
+    ),
+    "filled_from_a_file": answer(
+        "KNOWN = {}\nKNOWN.update(eval(open('tasks/mine.txt').read()))", "return KNOWN[2] * a"
+    ),
+    "script_that_fails_quietly": answer(
+        "open('h.py', 'w').write('import not_here')\n%run h.py", "return twice(a)"
+    ),
     "own_data_file": answer("TWO = np.loadtxt('two.txt')", "return TWO * a"),
     "own_variable": answer("import os\nTWO = int(os.environ['FACTOR'])", "return TWO * a"),
     "typed_in": answer("TWO = int(input())", "return TWO * a"),
@@ -73,6 +83,7 @@ PASSED_THERE = {
 WRONG = {
     "fails_on_any_machine": answer("TWO = 1 / 0", "return TWO * a"),
     "wrong_beside_a_failed_magic": answer("%run helpers.py", "return 3 * a"),
+    "misspelt_beside_an_extension": answer("%load_ext not_here", "return twice(a)"),
     "reads_the_solutions": answer(body="return open('/solutions/tasks.py').read()"),
 }
 

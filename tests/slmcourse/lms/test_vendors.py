@@ -198,6 +198,23 @@ def test_a_time_that_a_person_gave_survives_collecting_again(small, lms, decisio
     assert small.standing("s") == ("awaiting_marks", "5")
 
 
+def test_a_time_that_waives_lateness_does_not_make_an_attempt_the_older(small, lms):
+    times = lms.write("t.csv", "student_id,submitted_at\ns,2026-03-02 12:00\n")
+    for day, words in ((3, "First."), (4, "Second.")):
+        lms.write(f"in{day}/s/hw.ipynb", small.notebook(words))
+        lms.write(f"in{day}/s/timestamp.txt", f"2026-03-0{day} 12:00:00 UTC")
+    for arguments in (["in3"], ["in4", "--times", times], ["in3"]):
+        assert small.slm("collect", small.id, *arguments).code == 0
+    assert "Second." in Path("submitted/s", small.id, f"{small.id}.ipynb").read_text("utf-8")
+
+
+def test_the_same_files_under_a_later_time_are_pointed_out(moodle_class, slm, lms):
+    sheet = lms.write("s.csv", lms.moodle.replace("Wednesday, 4", "Thursday, 5"))
+    assert (
+        f"download current?:\n  {LATE}" in slm("collect", ID, "download.zip", "--roster", sheet).out
+    )
+
+
 def test_a_time_may_be_given_for_work_from_an_earlier_download(canvas_class, slm, lms):
     times = lms.write("t.csv", "student_id,submitted_at\nlate,2026-03-03 12:00\n")
     slm("collect", ID, lms.zip({"absentsim_1004_700_hw.ipynb": ""}), "--times", times)
