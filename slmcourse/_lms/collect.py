@@ -9,6 +9,7 @@ from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from slmcourse._assignments.assignment import Assignment
 from slmcourse._errors import CourseError
@@ -77,25 +78,20 @@ def collect(
     sheet = read_sheet(sheet_file, assignment.id) if sheet_file else None
     with open_download(path) as entries:
         download = read_download(entries, assignment.id, is_zip=path.is_file())
-        result, roster = (
-            Collection(assignment.id, download.title, list(entries)),
-            read_roster(course),
-        )
+        result = Collection(assignment.id, download.title, list(entries))
+        roster = read_roster(course)
         rows = sheet.enrol(roster, download) if sheet else {}
         work = _identify(roster, download, result)
         times = read_times(times_file, roster) if times_file else {}
-        if not (
-            registered_points(assignment) and course.released_notebook(assignment.id).is_file()
-        ):
+        has_notebook = course.released_notebook(assignment.id).is_file()
+        if not (has_notebook and registered_points(assignment)):
             release(assignment)
         roster.save()  # nothing above this line changes class data, so bad input leaves no trace
         gradebook.enrol(course, roster.gradebook_rows())
         room = Allowance(course.settings.collect.download_mb, "download_mb")
         with database.reading(course) as db:
-            latest = {
-                s: row.history.receipt
-                for s, row in gradebook.Page(db, assignment.id).rows().items()
-            }
+            stored = gradebook.Page(db, assignment.id).rows()
+        latest = {student: row.history.receipt for student, row in stored.items()}
         histories: dict[str, dict[str, Any]] = defaultdict(dict)
         for student, own in work.items():
             stamp = download.time(own)
@@ -172,7 +168,7 @@ def _store(
         if latest.content_hash == new.content_hash and not new.is_time_given:
             new = latest
         old = latest.model_copy(update={"content_hash": ""})
-    if _is_earlier(new, old):
+    if _is_earlier(new, old, zone):
         for entry in [entry for entry in attempt.entries if entry.fate == "taken"]:
             entry.settle("superseded", "a later attempt has been collected already")
         result.outcomes["kept at a later attempt"] += 1
@@ -180,7 +176,7 @@ def _store(
     if (new.content_hash, new.upload_number) == (old.content_hash, old.upload_number):
         # The files stay as they are: the instructor may have repaired them.
         is_given = old.has_given_time
-        if new.worksheet_time and old.worksheet_time and _is_earlier(old, new):
+        if new.worksheet_time and old.worksheet_time and _is_earlier(old, new, zone):
             heading = "The same files under a later time, which counts: is the download current?"
             result.notes[heading].append(student)
         if new.is_time_given or (new.time and not is_given):
@@ -188,6 +184,7 @@ def _store(
         old.edited_stamp = "" if new.is_time_given else old.edited_stamp
         old.is_time_given = new.is_time_given or is_given
         old.worksheet_time = new.worksheet_time or old.worksheet_time
+        old.download_time = new.download_time or old.download_time
         old.attachment, old.attachment_type = new.attachment, new.attachment_type
         old.latest_attachment, old.marked_late = new.latest_attachment, new.marked_late
         write_receipt(folder, old, zone)
@@ -215,19 +212,17 @@ def _store(
     return new
 
 
-def _is_earlier(new: Receipt, old: Receipt) -> bool:
+def _is_earlier(new: Receipt, old: Receipt, zone: ZoneInfo | None) -> bool:
     """Whether an old download is being collected after a newer one."""
     if new.upload_number and old.upload_number:
         return new.upload_number < old.upload_number
     # A time that a person gave may waive lateness, so the download's own come first.
     times = [r.download_time or r.worksheet_time for r in (new, old)]
-    if not all(times) and new.content_hash != old.content_hash and not new.is_time_given:
+    if not all(times) and new.content_hash != old.content_hash:
         times = [new.time, old.time]
     with suppress(UnknownTime):
-        first, second = (read_time(time) for time in times)
-        return first.replace(tzinfo=first.tzinfo or UTC) < second.replace(
-            tzinfo=second.tzinfo or UTC
-        )
+        first, second = (in_utc(read_time(time), zone or ZoneInfo("UTC")) for time in times)
+        return first < second
     return False
 
 

@@ -143,6 +143,7 @@ class Marking:
         grade = item.grades[0]
         assert grade.record
         history, is_written = grade.facts.history, item.part in self.questions
+        part = grade.parts[item.part]
         person = self.grades.roster.students[grade.student]
         answer = answer_in_full(self.assignment, grade, item.part) if is_written else ""
         tasks = [t for g in item.grades if g.record for t in g.record.tasks if t.id == item.part]
@@ -153,11 +154,9 @@ class Marking:
             tasks=tasks,
             model=self.assignment.master_answers.get(item.part),
             causes=grade.record.problems if shows_files and not answer else [],
-            query=grade.parts[item.part].query,
+            query="" if part.mark.is_flagged else part.query,
             offer=None if is_packet else history.offer(item.part),
-            opinions=[]
-            if is_packet
-            else history.opinions_on(item.part, grade.parts[item.part].maximum),
+            opinions=[] if is_packet else history.opinions_on(item.part, part.maximum),
             files=list(_shown(self.submission(item))) if shows_files else [],
         )
 

@@ -73,12 +73,16 @@ def merge(marking: Marking, paths: Sequence[Path]) -> dict[str, list[str]]:
                     news.add((student, question))
         for student, row in sorted(rows.items()):
             for question, maximum in marking.assignment.questions.items():
-                marks = _opinions(row, question, rubrics[question], maximum)
                 is_news, now = (student, question) in news, row.marks.get(question, Mark())
-                if is_news and (now.is_merged or not (now.has_points or now.is_flagged)):
-                    now = _agreed(marks, now)
+                is_open = now.is_merged or not (now.has_points or now.is_flagged)
+                if is_news and is_open and now.comment and not now.is_merged:  # so that it stays
+                    own = Opinion(
+                        mark=now, answer=row.history.answer(question), maximum=maximum, at=0
+                    )
+                    row.history.hear(question, f"{now.marker} (here)", own)
+                marks = _opinions(row, question, rubrics[question], maximum)
                 if is_news:
-                    page.mark(student, row, question, now)
+                    page.mark(student, row, question, now := _agreed(marks) if is_open else now)
                 if conflict := _conflict(marks, now, is_news):
                     notes["Conflicts, to settle with `slm mark`"].append(
                         f"{student}: {question}: {conflict}"
@@ -128,7 +132,7 @@ def _opinions(row: Row, question: str, rubric: Rubric, maximum: float) -> dict[s
     }
 
 
-def _agreed(marks: Mapping[str, Mark], now: Mark) -> Mark:
+def _agreed(marks: Mapping[str, Mark]) -> Mark:
     scored = [mark for mark in marks.values() if mark.points is not None]
     is_split = len({mark.points for mark in scored}) > 1
     first = scored[0] if scored and not is_split else Mark()
@@ -136,7 +140,7 @@ def _agreed(marks: Mapping[str, Mark], now: Mark) -> Mark:
     return Mark(
         points=first.points,
         criteria=first.criteria,
-        comment="\n\n".join(dict.fromkeys(comments)) or ("" if now.is_merged else now.comment),
+        comment="\n\n".join(dict.fromkeys(comments)),
         marker=", ".join(marks),
         is_flagged=is_split or any(mark.is_flagged for mark in marks.values()),
         is_merged=True,

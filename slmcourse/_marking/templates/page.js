@@ -29,7 +29,8 @@ function reprice(own) {
 
 const content = (mark) => JSON.stringify([mark.points, mark.criteria, mark.comment, mark.is_flagged]);
 const isUnsaved = (one) => content(one.mark) !== content(one.saved);
-const isDone = (one, mark) => mark.points !== null || (one.auto != null && mark.comment !== "");
+const isDone = (one, mark) =>
+  mark.points === null ? one.auto != null && mark.comment !== "" : mark.points <= one.maximum;
 const isOpen = (one) => !isDone(one, one.mark) && !one.mark.is_flagged;
 
 // Either decimal mark. NaN for anything else.

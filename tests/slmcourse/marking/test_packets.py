@@ -144,6 +144,14 @@ def test_a_mark_that_was_given_here_stays_and_settles_a_conflict(room):
     assert [room.export()[student][QUESTION] for student in (disputed, marked)] == ["1.5", "0.5"]
 
 
+def test_a_comment_from_this_computer_stays_beside_a_merged_mark(room):
+    student = owner(room, "a", 0)
+    room.mark(student, QUESTION, None, "Come and see me.")
+    for at in (1, 2):
+        merge(room, marks_file(room, "a", [at], at=at))
+    assert room.export()[student][QUESTION] == "2" and "Come and see me." in room.feedback(student)
+
+
 @pytest.mark.parametrize("is_graded", [False, True])
 def test_an_answer_that_changed_meanwhile_is_listed_and_left(room, is_graded):
     student, file = owner(room, "a", 0), marks_file(room, "a", [2, 2])
