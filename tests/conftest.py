@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 
@@ -6,6 +7,13 @@ from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="module", autouse=True)
+def collect_garbage():
+    """Or a kernel's sockets are reported later, in a test for which warnings are errors."""
+    yield
+    gc.collect()
 
 
 @pytest.fixture(scope="session")

@@ -1,5 +1,6 @@
 """Call a student's function once, and turn whatever happens into plain data."""
 
+import difflib
 import itertools
 import random
 import re
@@ -145,9 +146,15 @@ def failure_from(error: BaseException, namespace: dict[str, Any]) -> Failure:
         return Failure("unfinished", own[-1][0].co_name, "", file, line)
     name = "MemoryError" if isinstance(error, MemoryError) else type(error).__name__
     message = str(error)[:_LONGEST_MESSAGE]
-    lacks_a_name = isinstance(error, AttributeError) and isinstance(error.obj, ModuleType)
-    is_external = isinstance(error, _OF_THE_MACHINE) or lacks_a_name or _SAYS_SO.search(message)
+    is_external = isinstance(error, _OF_THE_MACHINE) or _lacks(error) or _SAYS_SO.search(message)
     return Failure("raised", name, message, file, line, bool(is_external))
+
+
+def _lacks(error: BaseException) -> bool:
+    """Whether a module lacks a name, as another version may, and that name is no mere typo."""
+    if not (isinstance(error, AttributeError) and isinstance(error.obj, ModuleType)):
+        return False
+    return not difflib.get_close_matches(error.name or "", dir(error.obj), cutoff=0.85)
 
 
 def fix_randomness() -> None:

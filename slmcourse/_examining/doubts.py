@@ -18,7 +18,7 @@ from slmcourse._assignments.cells import Role
 from slmcourse._examining.passes import Findings
 from slmcourse._examining.results import exception_name
 from slmcourse._judging.judge import Verdict
-from slmcourse._kit import Failure
+from slmcourse._kit import Failure, passed_in
 from slmcourse._submissions.fragments import has_continuation, has_loose_return, seemingly_bound
 from slmcourse._submissions.program import Program
 from slmcourse._submissions.rebuild import Rebuilt
@@ -81,7 +81,8 @@ class Doubts:
         is_undefined = bool(missing) and verdict.failure.kind != "unfinished"
         failures = self.found.failures()
         ran = [statement for statement in self.found.replies if statement not in failures]
-        if verdict.failure.is_external:
+        failed_there_too = f": {verdict.failure.message}" in self.rebuilt.saved_output
+        if verdict.failure.is_external and not failed_there_too:
             yield from _lacking(verdict.failure, self.program.locate(verdict.failure))
         if is_undefined or verdict.failure.kind == "raised":
             yield from self._after_a_refusal(verdict, missing if is_undefined else set())
@@ -122,7 +123,9 @@ class Doubts:
     def _passed_for_the_student(self, verdict: Verdict) -> Iterator[str]:
         """Saved output is the student's own claim, so it never earns points."""
         task, failure = verdict.task.id, verdict.failure
-        if task in self.rebuilt.claims and (verdict.fails_visible or verdict.met_a_limit):
+        if (verdict.fails_visible or verdict.met_a_limit) and task in passed_in(
+            self.rebuilt.saved_output
+        ):
             here = "fails them"
             if failure and failure.kind == "raised":
                 here = f"raises {exception_name(failure)}{self.program.locate(failure)}"

@@ -13,6 +13,7 @@ from slmcourse._course import Course
 from slmcourse._course.links import link_to
 from slmcourse._examining.examine import stock_record
 from slmcourse._examining.results import task_result
+from slmcourse._files import write_atomically
 from slmcourse._judging.explain import explain, is_explained_by_its_cause, known_example
 from slmcourse._judging.judge import Verdict, judge
 from slmcourse._judging.local import LocalAnswers, silence
@@ -71,4 +72,6 @@ def _leave_record(assignment: Assignment, verdicts: dict[str, Verdict]) -> None:
     if path.parent == _STARTED_IN and os.environ.get("NBGRADER_EXECUTION") == "autograde":
         folder = course.submitted(student, assignment.id)
         submission = read_submission(folder, course.settings.limits.notebook_mb)
-        stock_record(assignment, submission, verdicts, _explanations).save(path)
+        write_atomically(
+            path, stock_record(assignment, submission, verdicts, _explanations).sealed()
+        )

@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field, ValidationError
 
-from slmcourse._files import digest, write_atomically
+from slmcourse._files import digest
 from slmcourse._judging.remarks import Remark
 
 STOCK = "nbgrader"
@@ -77,10 +77,11 @@ class Record(BaseModel):
         written = {question.id: 0.0 if question.is_blank else None for question in self.questions}
         return {task.id: task.points for task in self.tasks} | written
 
-    def save(self, path: Path) -> None:
+    def sealed(self) -> str:
+        """The text of its file, whose digest it then knows."""
         text = self.model_dump_json(indent=1)
-        write_atomically(path, text)
         self.file_digest = digest([text])
+        return text
 
 
 def read_record(path: Path) -> Record | None:

@@ -15,7 +15,6 @@ from slmcourse._assignments.cells import (
     squeezed,
 )
 from slmcourse._files import digest
-from slmcourse._kit import passed_in
 from slmcourse._submissions.files import (
     NOT_COLLECTED,
     Foreign,
@@ -66,7 +65,7 @@ class Rebuilt:
     repairs: list[str] = field(default_factory=list)
     broken_notebooks: list[str] = field(default_factory=list)  # handed in beside this one
     other_files: list[str] = field(default_factory=list)  # digests of documents beside it
-    claims: set[str] = field(default_factory=set)  # the tasks that its saved output shows passing
+    saved_output: str = ""
 
     def work(self) -> list[HandedCell]:
         """Everything that the student wrote, in the order of the clean notebook."""
@@ -185,7 +184,7 @@ def rebuild(assignment: Assignment, notebook: HandedNotebook) -> Rebuilt:
             anchor = slot
         elif cell.source.strip():
             anchor.added.append(cell)
-    rebuilt.claims = passed_in(saved_output(notebook))
+    rebuilt.saved_output = saved_output(notebook)
     rebuilt.repairs = list(dict.fromkeys([*rebuilt.repairs, *_repairs(rebuilt, notebook)]))
     return rebuilt
 

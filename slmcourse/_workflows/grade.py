@@ -15,6 +15,7 @@ from slmcourse._assignments.assignment import Assignment
 from slmcourse._course.folder import is_student_id
 from slmcourse._errors import CourseError
 from slmcourse._examining.examine import Examined, examine, for_review, this_grader
+from slmcourse._files import write_atomically
 from slmcourse._grades.grade import Grade
 from slmcourse._nbgrader import database
 from slmcourse._nbgrader.autograded import write_autograded
@@ -141,11 +142,12 @@ def _examine(assignment: Assignment, grade: Grade, workers: Workers, is_afresh: 
 
 
 def _store(assignment: Assignment, grade: Grade, examined: Examined) -> None:
-    """The commit comes last. Until then the record differs from the gradebook's, and is redone."""
+    """The record comes last. Until then it differs from the gradebook's, and the work is redone."""
     course, student, handed_in = assignment.course, grade.student, None
     with suppress(UnknownTime):
         handed_in = grade.facts.receipt.handed_in_at(course.settings.late.timezone)
+    record = examined.record.sealed()
     with database.transaction(course) as db:
-        examined.record.save(course.record(student, assignment.id))
         row = Page(db, assignment.id).save(student, examined.record, handed_in)
         write_autograded(assignment, student, row.history, examined)
+    write_atomically(course.record(student, assignment.id), record)

@@ -84,6 +84,7 @@ WRONG = {
     "fails_on_any_machine": answer("TWO = 1 / 0", "return TWO * a"),
     "wrong_beside_a_failed_magic": answer("%run helpers.py", "return 3 * a"),
     "misspelt_beside_an_extension": answer("%load_ext not_here", "return twice(a)"),
+    "typo": answer(body="return np.multiplx(a, 2)"),
     "reads_the_solutions": answer(body="return open('/solutions/tasks.py').read()"),
 }
 
@@ -119,6 +120,9 @@ def room(new_small):
     room.hand_in(
         "failed_there_too", with_output(room.notebook(doubled=PASSED_THERE["forged"]), failed)
     )
+    said = f"{failed}  Your code raised AttributeError in line 2: module 'numpy' has no attribute 'twice'"
+    invented = room.notebook(doubled=answer(body="return np.twice(a)"))
+    room.hand_in("lacking_there_too", with_output(invented, said))
     pool = "with multiprocessing.Pool(2) as pool:\n        return 2 * np.array(pool.map(float, a))"
     room.hand_in("pool", doubled=answer("import multiprocessing", pool))
     room.grade()
@@ -147,7 +151,14 @@ def test_a_check_that_passed_only_there_goes_to_a_person_and_earns_nothing(room,
 
 
 @pytest.mark.parametrize(
-    "student", [*WRONG, "wrong_on_hidden_cases", "two_wrong_on_hidden_cases", "failed_there_too"]
+    "student",
+    [
+        *WRONG,
+        "wrong_on_hidden_cases",
+        "two_wrong_on_hidden_cases",
+        "failed_there_too",
+        "lacking_there_too",
+    ],
 )
 def test_an_ordinary_wrong_answer_needs_no_person(room, student):
     assert room.points(student)[TASK] == 0
