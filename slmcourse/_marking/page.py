@@ -16,6 +16,7 @@ def marking_page(data: dict[str, Any]) -> str:
         return Markup("\n".join((_TEMPLATES / name).read_text("utf-8") for name in names))
 
     store = "packet.js" if data.get("packet") else "server.js"
+    script = own(store, "marks.js", "view.js", "controls.js")
     return html_template("page.html", decimals=2, package="slmcourse._marking").render(
-        data=data, style=own("page.css"), script=own(store, "page.js"), nonce=secrets.token_hex(16)
+        data=data, style=own("page.css"), script=script, nonce=secrets.token_hex(16)
     )
