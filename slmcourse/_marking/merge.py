@@ -7,7 +7,7 @@ the answer is flagged and has none. A mark that a person gave on this computer i
 import statistics
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import combinations
+from itertools import combinations, product
 from pathlib import Path
 from typing import Literal
 
@@ -40,60 +40,65 @@ class _File(BaseModel):
 
 def merge(marking: Marking, paths: Sequence[Path]) -> dict[str, list[str]]:
     """All files or none. Returns what to tell, by heading."""
-    files = {path.name + " " * i: _read(marking, path) for i, path in enumerate(paths)}
-    name, notes = marking.assignment.id, defaultdict(list)
-    places = {
-        marking.code_for(s, q): (s, q) for s in marking.grades.by_student for q in marking.questions
-    }
+    files = [(path.name, _read(marking, path)) for path in paths]
+    name, maxima = marking.assignment.id, marking.assignment.questions
+    notes: dict[str, list[str]] = defaultdict(list)
     with database.transaction(marking.assignment.course) as db:
         rubrics = defaultdict(Rubric, read_rubrics(db, name))
-        added = [(q, c) for file in files.values() for q, own in file.criteria.items() for c in own]
+        added = [(q, c) for _, file in files for q, own in file.criteria.items() for c in own]
         for question, criterion in added:
             rubrics[question] = rubrics[question].with_criterion(criterion)
         for question in marking.questions:
             save_rubric(db, name, question, rubrics[question])
         page = Page(db, name)
-        rows, news = page.rows(), set()
-        for label, file in files.items():
-            for given in file.marks:
-                student, question = places.get(given.id, ("", ""))
-                if student not in rows:
-                    raise CourseError(
-                        f"{label.strip()} marks an answer that is not in this course."
-                    )
-                try:
-                    given.mark = checked(given.mark, rubrics[question], given.maximum)
-                except CourseError as error:
-                    raise CourseError(f"{label.strip()} has an impossible mark. {error}") from None
-                if not _is_current(marking, student, question, given):
-                    notes["Changed meanwhile, so not taken"].append(
-                        f"{student}: {question} ({file.marker})"
-                    )
-                elif rows[student].history.hear(question, file.marker, Opinion(**dict(given))):
-                    news.add((student, question))
-        for student, row in sorted(rows.items()):
-            for question, maximum in marking.assignment.questions.items():
-                is_news, now = (student, question) in news, row.marks.get(question, Mark())
-                is_open = now.is_merged or not (now.has_points or now.is_flagged)
-                if is_news and is_open and now.comment and not now.is_merged:  # so that it stays
-                    own = Opinion(
-                        mark=now, answer=row.history.answer(question), maximum=maximum, at=0
-                    )
-                    row.history.hear(question, f"{now.marker} (here)", own)
-                marks = _opinions(row, question, rubrics[question], maximum)
-                if is_news:
-                    page.mark(student, row, question, now := _agreed(marks) if is_open else now)
-                if conflict := _conflict(marks, now, is_news):
-                    notes["Conflicts, to settle with `slm mark`"].append(
-                        f"{student}: {question}: {conflict}"
-                    )
-    shared = [
-        _opinions(row, question, rubrics[question], maximum)
-        for row in rows.values()
-        for question, maximum in marking.assignment.questions.items()
-    ]
+        rows = page.rows()
+        news, changed = _hear(marking, files, rows, rubrics)
+        for line in changed:
+            notes["Changed meanwhile, so not taken"].append(line)
+        opinions = []
+        for (student, row), question in product(sorted(rows.items()), maxima):
+            is_news, now = (student, question) in news, row.marks.get(question, Mark())
+            is_open = now.is_merged or not (now.has_points or now.is_flagged)
+            if is_news and is_open and now.comment and not now.is_merged:  # so that it stays
+                answer = row.history.answer(question)
+                own = Opinion(mark=now, answer=answer, maximum=maxima[question], at=0)
+                row.history.hear(question, f"{now.marker} (here)", own)
+            marks = _opinions(row, question, rubrics[question], maxima[question])
+            opinions.append(marks)
+            if is_news:
+                page.mark(student, row, question, now := _agreed(marks) if is_open else now)
+            if conflict := _conflict(marks, now, is_news):
+                line = f"{student}: {question}: {conflict}"
+                notes["Conflicts, to settle with `slm mark`"].append(line)
     counts = f"{len(news)} answers got new marks from {len(files)} file{'s' * (len(files) > 1)}."
-    return {"Merged": [counts], "Agreement": list(_agreement(shared))} | notes
+    return {"Merged": [counts], "Agreement": list(_agreement(opinions))} | notes
+
+
+def _hear(
+    marking: Marking,
+    files: Sequence[tuple[str, _File]],
+    rows: Mapping[str, Row],
+    rubrics: Mapping[str, Rubric],
+) -> tuple[set[tuple[str, str]], list[str]]:
+    """Note the opinions. Returns the answers with a new one, and lines on those that changed."""
+    places = {
+        marking.code_for(s, q): (s, q) for s in marking.grades.by_student for q in marking.questions
+    }
+    news, changed = set(), []
+    for label, file in files:
+        for given in file.marks:
+            student, question = places.get(given.id, ("", ""))
+            if student not in rows:
+                raise CourseError(f"{label} marks an answer that is not in this course.")
+            try:
+                given.mark = checked(given.mark, rubrics[question], given.maximum)
+            except CourseError as error:
+                raise CourseError(f"{label} has an impossible mark. {error}") from None
+            if not _is_current(marking, student, question, given):
+                changed.append(f"{student}: {question} ({file.marker})")
+            elif rows[student].history.hear(question, file.marker, Opinion(**dict(given))):
+                news.add((student, question))
+    return news, changed
 
 
 def _read(marking: Marking, path: Path) -> _File:
