@@ -13,6 +13,7 @@ from slmkit._checks import examine, pack, passed_in, unpack, unpack_mistakes
 from slmkit._compare import Failure, WrongForm, conform, count_parts, diagnose, miss, misses
 from slmkit._hints import Tried, best_example, hints, size
 from slmkit._plain import Formula, Opaque, decode, decode_formula, encode, encode_formula
+from slmkit._questions import WRITTEN_STUB
 from slmkit._remarks import changes_its_argument, pasteable, remark
 from slmkit._rules import EXEMPT, watching
 
@@ -20,6 +21,7 @@ __all__ = [
     "EXEMPT",
     "INSTALLED_KIT",
     "SHARED_MODULES",
+    "WRITTEN_STUB",
     "Failure",
     "Formula",
     "Observation",

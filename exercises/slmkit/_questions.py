@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-_STUB = "YOUR ANSWER HERE"
+WRITTEN_STUB = "YOUR ANSWER HERE"
 
 
 def reminder(tasks: Collection[str], namespace: Mapping[str, Any]) -> str:
@@ -21,10 +21,14 @@ def reminder(tasks: Collection[str], namespace: Mapping[str, Any]) -> str:
             if not any(f"def {task}(" in source for task in tasks for source in sources):
                 continue
             leads = [
-                text.partition("\n")[0].strip("*# .") for text in sources if text.endswith(_STUB)
+                text.partition("\n")[0].strip("*# .")
+                for text in sources
+                if text.endswith(WRITTEN_STUB)
             ]
             if not leads:
                 return ""
             count = f"{len(leads)} written question{'s are' if len(leads) > 1 else ' is'}"
             return f"⚠ {count} unanswered in {path.name}, as last saved: {'; '.join(leads)}."
-    return f"Written questions are not checked here: leave none unanswered, with {_STUB} in it."
+    return (
+        f"Written questions are not checked here: leave none unanswered, with {WRITTEN_STUB} in it."
+    )

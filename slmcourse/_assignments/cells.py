@@ -8,7 +8,6 @@ from typing import Any
 
 Cell = dict[str, Any]
 CHECKS_CELL = "checks"
-WRITTEN_STUB = "YOUR ANSWER HERE"
 # As for nbgrader, a marker is any line that holds these words.
 _SOLUTION = re.compile(
     r"^[^\n]*BEGIN SOLUTION[^\n]*\n(.*?)^[^\n]*END SOLUTION[^\n]*\n?", re.M | re.S

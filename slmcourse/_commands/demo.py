@@ -5,6 +5,7 @@ import shutil
 from argparse import Namespace
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from slmcourse._assignments.assignment import Assignment
 from slmcourse._assignments.variants import other_solutions
@@ -63,32 +64,22 @@ def _with_other_names(source: str) -> str:
 
 def _simulate(assignment: Assignment) -> None:
     rng = random.Random(1)
+
+    def with_writing(answers: dict[str, str]) -> dict[str, Any]:
+        return notebook_with(assignment, answers, simulated_writing(assignment, rng))
+
     for number in range(1, 13):
-        notebook = notebook_with(
-            assignment, simulated_answers(assignment, rng), simulated_writing(assignment, rng)
-        )
+        notebook = with_writing(simulated_answers(assignment, rng))
         hand_in(assignment, f"simulated-{number:02}", notebook)
     original = _correct_answers(assignment, max)
     copy = {task: _with_other_names(source) for task, source in original.items()}
-    hand_in(
-        assignment,
-        "simulated-original",
-        notebook_with(assignment, original, simulated_writing(assignment, rng)),
-    )
-    hand_in(
-        assignment,
-        "simulated-copy",
-        notebook_with(assignment, copy, simulated_writing(assignment, rng)),
-    )
-    perfect = notebook_with(
-        assignment, assignment.master_answers, simulated_writing(assignment, rng)
-    )
+    hand_in(assignment, "simulated-original", with_writing(original))
+    hand_in(assignment, "simulated-copy", with_writing(copy))
+    perfect = with_writing(assignment.master_answers)
     hand_in(assignment, "simulated-all-correct", perfect)
     hand_in(assignment, "simulated-untouched", assignment.released)
     hand_in(assignment, "simulated-cut-off-file", notebook_text(perfect)[:5000])
-    correct = notebook_with(
-        assignment, _correct_answers(assignment, min), simulated_writing(assignment, rng)
-    )
+    correct = with_writing(_correct_answers(assignment, min))
     stripped = [cell | {"metadata": {}, "id": str(i)} for i, cell in enumerate(correct["cells"])]
     hand_in(assignment, "simulated-metadata-lost", correct | {"cells": stripped})
 

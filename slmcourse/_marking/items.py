@@ -17,7 +17,7 @@ from slmcourse._records.roster import Person
 from slmcourse._records.rubrics import Rubric
 from slmcourse._reports.html import html_template
 from slmcourse._reports.markdown import rendered, rendered_line
-from slmcourse._submissions.files import Submission, Unreadable, parse_notebook, read_submission
+from slmcourse._submissions.files import Submission, Unreadable, parse_notebook, submission_of
 from slmcourse._workflows.grades import Grades, answer_in_full
 
 REVIEWS, WRONG_CODE = "to review", "wrong code"  # no question has a space in its id
@@ -132,9 +132,7 @@ class Marking:
         return state
 
     def submission(self, item: Item) -> Submission:
-        course = self.assignment.course
-        folder = course.submitted(item.grades[0].student, self.assignment.id)
-        return read_submission(folder, course.settings.limits.notebook_mb)
+        return submission_of(self.assignment.course, item.grades[0].student, self.assignment.id)
 
     def names(self) -> dict[str, str]:
         return {item.id: ", ".join(item.answers) for item in self.items.values()}

@@ -18,7 +18,7 @@ from slmcourse._judging.explain import explain, is_explained_by_its_cause, known
 from slmcourse._judging.judge import Verdict, judge
 from slmcourse._judging.local import LocalAnswers, silence
 from slmcourse._judging.remarks import Remark
-from slmcourse._submissions.files import read_submission
+from slmcourse._submissions.files import submission_of
 
 _STARTED_IN = Path.cwd().resolve()
 _explanations: dict[str, list[Remark]] = {}
@@ -70,8 +70,7 @@ def _leave_record(assignment: Assignment, verdicts: dict[str, Verdict]) -> None:
     course, student = assignment.course, _STARTED_IN.parent.name
     path = course.record(student, assignment.id)
     if path.parent == _STARTED_IN and os.environ.get("NBGRADER_EXECUTION") == "autograde":
-        folder = course.submitted(student, assignment.id)
-        submission = read_submission(folder, course.settings.limits.notebook_mb)
+        submission = submission_of(course, student, assignment.id)
         write_atomically(
             path, stock_record(assignment, submission, verdicts, _explanations).sealed()
         )

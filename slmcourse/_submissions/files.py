@@ -10,6 +10,7 @@ from typing import Any
 from urllib.parse import quote
 
 from slmcourse._assignments import fingerprints
+from slmcourse._course import Course
 
 TIMESTAMP = "timestamp.txt"
 NOT_COLLECTED = "not-collected.txt"  # a line "name: reason" for each upload that was refused
@@ -74,6 +75,11 @@ class Submission:
         return self.unread | {
             name or "The upload": f"was not collected ({why})" for name, _, why in lines
         }
+
+
+def submission_of(course: Course, student: str, assignment: str) -> Submission:
+    folder = course.submitted(student, assignment)
+    return read_submission(folder, course.settings.limits.notebook_mb)
 
 
 def read_submission(folder: Path, limit_mb: float) -> Submission:

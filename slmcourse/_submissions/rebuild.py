@@ -7,7 +7,6 @@ from dataclasses import dataclass, field, replace
 from slmcourse._assignments.assignment import Assignment
 from slmcourse._assignments.cells import (
     CHECKS_CELL,
-    WRITTEN_STUB,
     Cell,
     Role,
     cell_name,
@@ -15,6 +14,7 @@ from slmcourse._assignments.cells import (
     squeezed,
 )
 from slmcourse._files import digest
+from slmcourse._kit import WRITTEN_STUB
 from slmcourse._submissions.files import (
     NOT_COLLECTED,
     Foreign,

@@ -58,6 +58,10 @@ def _known(course: Course) -> _Known:
     return known
 
 
+def _roster_revision(course: Course) -> int | None:
+    return Roster(course).revision if course.roster_file.exists() else None
+
+
 def _losses(course: Course, may_have_new_seed: bool) -> Iterator[tuple[Path, str]]:
     if not database.exists(course):
         graded = (course.root / "autograded").glob("*/*/*")
@@ -80,7 +84,7 @@ def _losses(course: Course, may_have_new_seed: bool) -> Iterator[tuple[Path, str
         if known.seed not in ("", digest([course.seed])) and not may_have_new_seed:
             yield course.seed_file, ".slm/seed is not the seed with which work was graded"
     try:
-        roster = Roster(course).revision if course.roster_file.exists() else None
+        roster = _roster_revision(course)
     except CourseError as error:
         yield course.roster_file, str(error)
     receipts = (course.root / "submitted").glob(f"*/*/{RECEIPT}")
@@ -111,7 +115,7 @@ def _seal(course: Course, known: _Known | None = None) -> None:
     before = known or _known(course)
     now = before.model_copy(deep=True)
     now.seed = digest([course.seed]) if course.seed else ""
-    now.roster = Roster(course).revision if course.roster_file.exists() else None
+    now.roster = _roster_revision(course)
     now.has_settings = course.settings != Settings()
     for assignment, granted in course.settings.late.extensions.items():
         if granted:

@@ -22,7 +22,7 @@ from slmcourse._nbgrader.autograded import write_autograded
 from slmcourse._nbgrader.gradebook import Page
 from slmcourse._records.times import UnknownTime
 from slmcourse._sandbox.workers import Workers
-from slmcourse._submissions.files import read_submission
+from slmcourse._submissions.files import submission_of
 from slmcourse._workflows.grades import read_grades
 from slmcourse._workflows.release import release_if_changed
 
@@ -123,9 +123,7 @@ def _examine_all(
 
 
 def _examine(assignment: Assignment, grade: Grade, workers: Workers, is_afresh: bool) -> Examined:
-    course = assignment.course
-    folder = course.submitted(grade.student, assignment.id)
-    submission = read_submission(folder, course.settings.limits.notebook_mb)
+    submission = submission_of(assignment.course, grade.student, assignment.id)
     is_same = (
         not is_afresh and grade.need == "grading" and submission.hash == grade.facts.submission
     )

@@ -17,7 +17,7 @@ from slmcourse._records.receipt import read_receipt
 from slmcourse._records.record import STOCK, Record, read_record
 from slmcourse._records.roster import Roster
 from slmcourse._records.rubrics import Rubric
-from slmcourse._submissions.files import Unreadable, read_submission
+from slmcourse._submissions.files import Unreadable, submission_of
 from slmcourse._submissions.rebuild import choose_notebook
 
 
@@ -65,11 +65,13 @@ def read_grades(assignment: Assignment) -> Grades:
         taken_in = row.history.basis and row.history.basis.record
         if record and record.grader == STOCK and row.points and record.file_digest != taken_in:
             row = rows[holder] = _take_in(assignment, holder, record)
-        folder, limit = course.submitted(holder, assignment.id), course.settings.limits.notebook_mb
+        folder = course.submitted(holder, assignment.id)
         facts = Facts(
             student,
             holder,
-            submission=read_submission(folder, limit).hash if folder.is_dir() else None,
+            submission=submission_of(course, holder, assignment.id).hash
+            if folder.is_dir()
+            else None,
             receipt=read_receipt(folder),
             record=record,
             history=row.history.model_copy(update={"deadlines": own.deadlines}),
@@ -86,9 +88,8 @@ def answer_in_full(assignment: Assignment, grade: Grade, question: str) -> str:
     assert grade.record
     (result,) = [own for own in grade.record.questions if own.id == question]
     if result.enclosures or "attachment:" in result.answer:
-        folder = assignment.course.submitted(grade.facts.folder, assignment.id)
         with suppress(Unreadable):
-            submission = read_submission(folder, assignment.course.settings.limits.notebook_mb)
+            submission = submission_of(assignment.course, grade.facts.folder, assignment.id)
             return choose_notebook(assignment, submission).answer_in_full(question)
     return result.answer
 

@@ -66,15 +66,15 @@ class MutantTrial:
         for case, due in zip(visible.cases, visible.expected, strict=True):
             if miss(self._outcome(namespace, case), due, task.rtol, task.atol) > 1:
                 return [], "on a visible case"
-        survived, proof = [], ""
+        survived = []
         for seed, suite in self._suites.items():
             pairs = list(zip(suite.hidden.cases, suite.hidden.expected, strict=True))
             rows = ((group.name, *pairs[i]) for group, indices in suite.groups for i in indices)
             if not self._first_wrong(namespace, rows, 1):
                 survived.append(seed)
-        if survived:
-            proof = self._first_wrong(namespace, self._large_draw, CLEAR_MISS)
-        return survived, proof if survived else "on hidden cases"
+        if not survived:
+            return [], "on hidden cases"
+        return survived, self._first_wrong(namespace, self._large_draw, CLEAR_MISS)
 
     def _first_wrong(
         self, namespace: dict[str, Any], rows: Iterable[tuple[str, Any, Any]], margin: float

@@ -7,10 +7,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from slmcourse._assignments.assignment import Assignment
-from slmcourse._assignments.cells import WRITTEN_STUB, cell_name
+from slmcourse._assignments.cells import cell_name
 from slmcourse._assignments.notebook import written_questions
 from slmcourse._assignments.variants import mistake_sources, other_solutions
 from slmcourse._files import notebook_text, write_atomically
+from slmcourse._kit import WRITTEN_STUB
 
 _VAGUE = (
     "I think that this is because of overfitting.",

@@ -16,7 +16,7 @@ from slmcourse._nbgrader.gradebook import Page
 from slmcourse._records.marks import Basis, History
 from slmcourse._records.receipt import read_receipt
 from slmcourse._records.record import read_record
-from slmcourse._submissions.files import Unreadable, parse_notebook, read_submission
+from slmcourse._submissions.files import Unreadable, parse_notebook, submission_of
 
 
 def upgrade(course: Course) -> None:
@@ -52,8 +52,7 @@ def _definition(course: Course, name: str) -> tuple[str, dict[str, str]]:
 
 def _without_record(course: Course, student: str, name: str) -> Basis:
     """Stock nbgrader left none. The autograded notebook shows which answers were graded."""
-    basis, folder = Basis(submission="", tasks={}), course.submitted(student, name)
-    submission = read_submission(folder, course.settings.limits.notebook_mb)
+    basis, submission = Basis(submission="", tasks={}), submission_of(course, student, name)
     with suppress(FileNotFoundError, KeyError, Unreadable):
         graded = parse_notebook(course.autograded(student, name).read_bytes()).cells
         handed_in = parse_notebook(submission.files[f"{name}.ipynb"]).cells
