@@ -114,7 +114,7 @@ class Assignment:
     @cached_property
     def _other_sources(self) -> list[str | bytes]:
         """What `tasks.py` may read: the files beside it."""
-        own = (f"{self.id}.py", f"{self.id}.ipynb", "tasks.py")
+        own = (f"{self.id}.py", f"{self.id}.ipynb", "tasks.py", "worked.md")
         return [*files_in(self.course.master(self.id).parent, own).values()]
 
     @cached_property

@@ -1,5 +1,6 @@
 """A course folder: where its parts lie, its settings, its secret seed and its lock."""
 
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,6 +12,8 @@ from filelock import FileLock, Timeout
 from slmcourse._content import package_in
 from slmcourse._course.settings import Settings, read_settings
 from slmcourse._errors import CourseError
+
+_CHAPTER = re.compile(r"^[^#\n]*file: *[\"']?book/((\d+)-[\w-]+)", re.M)
 
 
 def is_student_id(folder_name: str) -> bool:
@@ -74,6 +77,11 @@ class Course:
         return [
             f.name for f in folders if (f / f"{f.name}.py").is_file() or (f / "tasks.py").is_file()
         ]
+
+    def chapters(self) -> dict[int, str]:
+        """The ids of the book's chapters, by their numbers."""
+        toc = (self.root / "_toc.yml").read_text("utf-8-sig")
+        return {int(number): name for name, number in _CHAPTER.findall(toc)}
 
     def resolve(self, name: str) -> str:
         """An assignment's id, also from a path that the shell completed."""
