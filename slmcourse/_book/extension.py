@@ -2,7 +2,6 @@
 
 import re
 import shutil
-from importlib.resources import files
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -20,6 +19,7 @@ from slmcourse._book.library_links import LibraryNames, closing_block
 from slmcourse._book.notebook import reader_notebook
 from slmcourse._book.search import SearchingBuilder
 from slmcourse._files import write_atomically
+from slmcourse._printing import mathjax_folder
 
 # "Chapter 5 of ..." means another book's.
 _CHAPTER_MENTION = re.compile(r"(\b[Cc]hapter\s+\d+\b(?!\s+of\b))")
@@ -142,7 +142,7 @@ def _copy_mathjax(app: Sphinx, error: Exception | None) -> None:
     """Copy the one bundle in use and what it can load, not the package's 24 MB."""
     if error or app.builder.format != "html":
         return
-    source = Path(str(files("sphinx-mathjax-offline") / "static" / "mathjax"))
+    source = mathjax_folder()
     target = Path(app.outdir, "_static", "mathjax")
     for folder in ("a11y", "input", "output", "sre", "ui"):
         shutil.copytree(source / folder, target / folder, dirs_exist_ok=True)

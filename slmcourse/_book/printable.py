@@ -13,14 +13,10 @@ from sphinx_external_toc.api import SiteMap
 from sphinx_external_toc.parsing import parse_toc_data
 
 from slmcourse._book.sources import Sources
+from slmcourse._printing import MATHJAX_ON_PAPER
 
 # Scripts fold the hints and solutions, so without the site's scripts they lie open.
 _SCREEN_ONLY = ".headerlink, .notebook-download, .toctree-wrapper, details.hide, script"
-_MATHJAX = {
-    "options": {"enableAssistiveMml": False, "enableMenu": False},
-    "chtml": {"matchFontHeight": False, "scale": 1.03},
-    "startup": {"elements": [".math"]},
-}
 _DOCUMENT = """\
 <!doctype html>
 <html lang="en" data-theme="light">
@@ -59,7 +55,7 @@ def printable(sources: Sources, site: Path) -> str:
         licence=theme.get("extra_footer", ""),
         static=(site / "_static").as_uri(),
         running_heads="\n".join(heads),
-        mathjax=json.dumps(_MATHJAX),
+        mathjax=json.dumps(MATHJAX_ON_PAPER),
         contents="\n".join(contents),
         articles="\n".join(articles),
     )
