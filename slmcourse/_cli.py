@@ -59,6 +59,11 @@ def _parser() -> argparse.ArgumentParser:
     demo.add_argument("--no-book", action="store_true", help="skip building the book")
     jobs(demo)
 
+    alone = command("try", "grade one notebook of your own, anywhere, and open its feedback")
+    alone.add_argument("notebook", type=Path, metavar="NOTEBOOK")
+    alone.add_argument("--worked", action="store_true", help="add the worked solution to the page")
+    alone.add_argument("--no-browser", action="store_true", help="only print the page's path")
+
     init = command("init", "copy the course into a new folder")
     init.add_argument("folder", type=Path, metavar="DIR")
 

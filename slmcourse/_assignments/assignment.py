@@ -49,12 +49,12 @@ class Assignment:
 
     def cached(self, name: str, inputs: list[str | bytes], make: Callable[[], Any]) -> Any:
         """What `make` returns, kept as JSON for as long as `inputs` and the software stay."""
-        folder = self.course.private / "cases" / self.id
+        folder = self.course.cache / self.id
         path = folder / f"{name}-{digest([self.software, *inputs])}.json"
-        with suppress(FileNotFoundError, ValueError):
+        with suppress(OSError, ValueError):
             return json.loads(path.read_bytes())
         value = make()
-        if self.course.private.is_dir():
+        if self.course.cache.parent.is_dir():
             for outdated in folder.glob(f"{name}-*.json"):
                 outdated.unlink(missing_ok=True)
             write_atomically(path, json.dumps(value))

@@ -106,9 +106,14 @@ def source_notebook(assignment: Assignment) -> dict[str, Any]:
 @lru_cache(maxsize=1)
 def written_questions(assignment: Assignment) -> dict[str, Question]:
     """In the words that students read, with points and links filled in."""
+    cells = cells_with_points(assignment)
+    return questions_in([c | {"source": with_links(assignment.course, c["source"])} for c in cells])
+
+
+def cells_with_points(assignment: Assignment) -> list[Cell]:
     cells = copy.deepcopy(assignment.cells)
     _write_points(cells, assignment)
-    return questions_in([c | {"source": with_links(assignment.course, c["source"])} for c in cells])
+    return cells
 
 
 def _write_points(cells: list[Cell], assignment: Assignment) -> list[str]:

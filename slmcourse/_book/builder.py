@@ -6,7 +6,7 @@ import re
 import shutil
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -16,6 +16,7 @@ from filelock import FileLock
 
 from slmcourse._book.library import LIBRARY_ZIP, write_library
 from slmcourse._book.sources import Sources, digest, read_sources
+from slmcourse._book.worked import with_worked
 from slmcourse._errors import CourseError
 from slmcourse._files import files_in
 
@@ -30,11 +31,13 @@ def build(
     offer_library: bool = True,
     only: Sequence[str | Path] = (),
     out: Path | None = None,
+    worked: Mapping[str, Any] | None = None,
 ) -> Path:
     """Build the site in `out`/html and return its index page. A failed build leaves no site.
 
     `only` names the pages of a preview, in which links to other pages are listed, not checked.
     `out` is `root`/_build unless given, or `root`/_build/preview for a preview.
+    `worked` holds the worked solutions to publish, by assignment.
     """
     root = root.resolve()
     out = out.resolve() if out else root / "_build" / ("preview" if only else "")
@@ -52,7 +55,7 @@ def build(
         raise CourseError(f"The site cannot be built in {out}: {error}") from None
     with FileLock(work / "lock"):
         try:
-            sources = read_sources(root, only)
+            sources = with_worked(read_sources(root, only), worked or {})
             downloads = [path.name for path in handouts] + [LIBRARY_ZIP] * offer_library
             draft = _make_pages(sources, work, downloads, preview=bool(only))
             (draft / "downloads").mkdir()

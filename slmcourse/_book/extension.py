@@ -18,6 +18,7 @@ from slmcourse._book.library import LIBRARY_ZIP
 from slmcourse._book.library_links import LibraryNames, closing_block
 from slmcourse._book.notebook import reader_notebook
 from slmcourse._book.search import SearchingBuilder
+from slmcourse._book.worked import PREFIX
 from slmcourse._files import write_atomically
 from slmcourse._printing import mathjax_folder
 
@@ -42,6 +43,8 @@ class _Assignments(_Downloads):
         table = ["| assignment | what you write |", "|---|---|"]
         for name in sorted(about.keys() | offered):
             title = self.link(f"{name}.zip") if name in offered else f"{name} (not released)"
+            if PREFIX + name in self.env.found_docs:
+                title += f", with a {{doc}}`worked solution </{PREFIX}{name}>`"
             table.append(f"| {title} | {about.get(name, '')} |")
         return self.parse_text_to_nodes("\n".join(table))
 

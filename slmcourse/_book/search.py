@@ -14,6 +14,7 @@ from sphinx import addnodes
 from sphinx.builders.html import StandaloneHTMLBuilder
 
 from slmcourse._book.plain_math import plain_math
+from slmcourse._book.worked import PREFIX
 from slmcourse._files import write_atomically
 
 # These mention a term without explaining it.
@@ -39,7 +40,8 @@ class SearchingBuilder(StandaloneHTMLBuilder):
     def index_page(self, pagename: str, doctree: nodes.document, title: str) -> None:
         numbers = self.env.toc_secnumbers.get(pagename, {}).get("", ())
         name = " ".join([*(f"{number}." for number in numbers), _words(self.env.titles[pagename])])
-        kind = "lists" if PurePosixPath(pagename).name in _LISTING_PAGES else "explains"
+        lists = PurePosixPath(pagename).name in _LISTING_PAGES or pagename.startswith(PREFIX)
+        kind = "lists" if lists else "explains"
         if any(doctree.findall(addnodes.desc)):
             kind = "api"
         entries: list[_Entry] = []

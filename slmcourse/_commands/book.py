@@ -9,6 +9,7 @@ from slmcourse._course import Course
 from slmcourse._errors import CourseError
 from slmcourse._files import write_atomically
 from slmcourse._workflows.class_data import class_data
+from slmcourse._workflows.publishing import worked_to_publish
 from slmcourse._workflows.release import is_handout_stale, release
 
 
@@ -29,6 +30,7 @@ def build_book(course: Course, **options: Any) -> Path:
     downloads = [course.root / "_build" / "handouts" / f"{name}.zip" for name in _released(course)]
     for path in downloads:
         write_atomically(path, handout(course, path.stem))
+    options["worked"] = {} if "only" in options else worked_to_publish(course)
     offer_library = course.settings.book.offer_library
     return _book.build(course.root, handouts=downloads, offer_library=offer_library, **options)
 

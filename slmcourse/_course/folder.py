@@ -34,6 +34,7 @@ class Course:
         self.gradebook = self.root / "gradebook.db"
         self.settings_file = self.root / "course.toml"
         self.private = self.root / ".slm"
+        self.cache = self.private / "cases"  # written only if its parent exists
         self.seed_file = self.private / "seed"
         self.roster_file = self.private / "roster.json"
         self.kit = package_in(self.root / "exercises", "slmkit")
@@ -106,6 +107,9 @@ class Course:
 
     def tasks_file(self, assignment: str) -> Path:
         return self.root / "solutions" / assignment / "tasks.py"
+
+    def worked(self, assignment: str) -> Path:
+        return self.root / "solutions" / assignment / "worked.md"
 
     def source_notebook(self, assignment: str) -> Path:
         return self.master(assignment).with_name(f"{assignment}.ipynb")

@@ -29,6 +29,7 @@ class _Section(BaseModel):
 class Book(_Section):
     url: str = Field(default="http://localhost:8000/", pattern=r"^(https?://|file://)")
     offer_library: bool = True
+    worked_solutions: list[str] = []
 
 
 class Limits(_Section):

@@ -133,7 +133,7 @@ class Doubts:
                 here = f"was stopped ({failure.message})"
             yield (
                 f"The saved notebook shows {task} passing its checks, but here it {here}. It was "
-                "edited since, or the student's versions or machine differ from the grader's."
+                "edited since, or it ran with other versions or on another machine than here."
             )
 
     def _missing_cell(self, verdict: Verdict) -> Iterator[str]:

@@ -8,7 +8,7 @@ from typing import Literal
 from slmcourse._grades.facts import Circumstances, Facts, Scheme, faults, outdated
 from slmcourse._grades.late import Lateness, Spent
 from slmcourse._records.decisions import Decision, of_kind
-from slmcourse._records.marks import EarlierMark, Mark
+from slmcourse._records.marks import Basis, EarlierMark, History, Mark
 from slmcourse._records.record import Record
 
 Status = Literal["graded", "awaiting_marks", "needs_review", "missing", "excused"]
@@ -134,6 +134,18 @@ def grade(scheme: Scheme, attempts: Sequence[Facts], own: Circumstances) -> Grad
     else:
         result = replace(each[-1], in_play=each[-1:])
     return replace(result, attempts=each)
+
+
+def grade_of_record(scheme: Scheme, record: Record) -> Grade:
+    """Of work that has just been examined, outside any class: no marks, and no deadline."""
+    facts = Facts(
+        submission=record.submission_hash,
+        record=record,
+        history=History(basis=Basis.of(record)),
+        points=record.points(),
+        maxima=scheme.maxima,
+    )
+    return grade(scheme, [facts], Circumstances())
 
 
 def _chosen(blank: Grade, each: Sequence[Grade], choice: Decision) -> Grade:

@@ -14,9 +14,8 @@ from slmcourse._assignments.assignment import Assignment
 from slmcourse._course import Course
 from slmcourse._examining.examine import examine
 from slmcourse._files import notebook_text, write_atomically
-from slmcourse._grades.facts import Circumstances, Facts, Scheme
-from slmcourse._grades.grade import Grade, Part, grade
-from slmcourse._records.marks import Basis, History
+from slmcourse._grades.facts import Scheme
+from slmcourse._grades.grade import Grade, Part, grade_of_record
 from slmcourse._records.record import Record, TaskResult
 from slmcourse._sandbox.workers import Workers, has_landlock
 from slmcourse._submissions.files import Submission, read_submission
@@ -33,11 +32,7 @@ def _grade(assignment: Assignment, submission: Submission) -> Grade:
     current = fingerprints.accepted(assignment.task_fingerprints, assignment.course)
     scheme = Scheme(assignment.id, {task: assignment.parts[task] for task in current}, current)
     record = _examine(assignment, submission).model_copy(update={"questions": []})
-    history, points = History(basis=Basis.of(record)), record.points()
-    facts = Facts(
-        "", submission.hash, record=record, history=history, points=points, maxima=scheme.maxima
-    )
-    return grade(scheme, [facts], Circumstances())
+    return grade_of_record(scheme, record)
 
 
 def _examine(assignment: Assignment, submission: Submission) -> Record:

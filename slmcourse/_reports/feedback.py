@@ -42,7 +42,7 @@ def group_page(grades: Grades, member: Grade) -> str:
 def _page(grades: Grades, own: Grade, *, is_for_a_group: bool) -> str:
     course = grades.assignment.course
     return html_template("feedback.html", decimals=2).render(
-        _shared(grades.assignment),
+        page_context(grades.assignment),
         rubrics=grades.rubrics if course.settings.feedback.show_criteria else {},
         grade=own,
         record=own.record,
@@ -52,7 +52,7 @@ def _page(grades: Grades, own: Grade, *, is_for_a_group: bool) -> str:
 
 
 @lru_cache(maxsize=1)
-def _shared(assignment: Assignment) -> dict[str, Any]:
+def page_context(assignment: Assignment) -> dict[str, Any]:
     return {
         "link": cache(partial(link_to, assignment.course)),
         "local_time": partial(local_time, assignment.course),

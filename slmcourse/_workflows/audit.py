@@ -12,6 +12,7 @@ from slmcourse._assignments.cells import cell_name, course_code
 from slmcourse._assignments.notebook import visible_checks
 from slmcourse._assignments.suites import Suite, build_suite, trivial_answers
 from slmcourse._assignments.variants import mistake_sources, other_solutions
+from slmcourse._assignments.worked import worked_problems
 from slmcourse._course import Course
 from slmcourse._course.links import IN_MASTER, link_to
 from slmcourse._judging.judge import Verdict, assess, judge
@@ -76,6 +77,7 @@ def audit(
     if once:
         places = {place for cell in cells for place in IN_MASTER.findall(cell["source"])}
         tallies[next(iter(tasks))].problems += _dead_links(course, places)
+        tallies[next(iter(tasks))].problems += worked_problems(definition)
     return dict(tallies)
 
 

@@ -57,7 +57,7 @@ def grade_class(
         due = [g for g in chosen if force or g.need == "grading" or not _is_by_us(assignment, g)]
         run = Run(len(due), len(chosen) - len(due))
         if due:
-            _report_confinement(workers, require_sandbox)
+            report_confinement(workers, require_sandbox)
         console = Console(stderr=True)
         for grade, examined in track(
             _examine_all(assignment, due, workers, jobs, force=force),
@@ -77,7 +77,7 @@ def grade_class(
     return run
 
 
-def _report_confinement(workers: Workers, is_required: bool) -> None:
+def report_confinement(workers: Workers, is_required: bool) -> None:
     if missing := workers.unconfined():
         fact = f"This system cannot confine {', nor '.join(missing)}."
         if is_required:

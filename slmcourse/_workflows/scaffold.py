@@ -9,12 +9,13 @@ from slmcourse._files import write_atomically
 
 
 def new_assignment(course: Course, name: str) -> list[str]:
-    """Write the three files, and return their names."""
+    """Write its files, and return their names."""
     if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}", name) or name in ("tasks", "slmkit"):
         raise CourseError(f"{name!r} cannot be an assignment's id. Use letters, digits, - and _.")
     targets = {
         "master.txt": course.master(name),
         "tasks.txt": course.tasks_file(name),
+        "worked.txt": course.worked(name),
         "others.txt": course.other_solutions(name),
     }
     for path in (course.master(name).parent, course.other_solutions(name)):
