@@ -18,6 +18,8 @@ import pytest
 from slmcourse._assignments.assignment import Assignment
 from slmcourse._assignments.handout import handout
 from slmcourse._course import Course
+from slmcourse._files import notebook_text, write_atomically
+from slmcourse._workflows.simulation import notebook_with
 from slmkit._questions import WRITTEN_STUB
 
 ROOT = Path(__file__).parents[2]
@@ -63,10 +65,12 @@ def notebook_url(student, tmp_path):
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
         "--LabApp.extension_manager=readonly",
     ]
-    # With every cell on the page, and not only those in view.
-    settings = tmp_path / "config/lab/user-settings/@jupyterlab/notebook-extension"
-    settings.mkdir(parents=True)
-    (settings / "tracker.jupyterlab-settings").write_text('{"windowingMode": "none"}')
+    for plugin, settings in {
+        "notebook-extension/tracker": {"windowingMode": "none"},  # also the cells out of view
+        "apputils-extension/notification": {"fetchNews": "false"},
+    }.items():
+        path = tmp_path / f"config/lab/user-settings/@jupyterlab/{plugin}.jupyterlab-settings"
+        write_atomically(path, json.dumps(settings))
     command = [python, "-m", "jupyterlab", *options]
     with (
         log.open("wb") as output,
@@ -97,6 +101,9 @@ def test_a_handout_is_done_in_jupyterlab_and_then_graded(browser, student, noteb
         [c["id"] for c in assignment.released["cells"]],
         next(iter(assignment.questions)),
     )
+    # One answer is typed. The others are there already, so that every experiment runs.
+    others = {task: code for task, code in assignment.master_answers.items() if task != TASK}
+    write_atomically(folder / f"{ID}.ipynb", notebook_text(notebook_with(assignment, others)))
     page = browser.new_page(viewport={"width": 1280, "height": 1100})
     page.set_default_timeout(1000 * PATIENCE)
     page.goto(notebook_url)
@@ -118,7 +125,9 @@ def test_a_handout_is_done_in_jupyterlab_and_then_graded(browser, student, noteb
     retype(written, "Typed in JupyterLab.")
     choose("Run", "Run All Cells")
     cells.nth(len(ids) - 1).locator(".jp-OutputArea-output").first.wait_for()
-    expect(cells.nth(ids.index(f"test_{TASK}"))).to_contain_text(f"✓ {TASK}")
+    for task in assignment.tasks:
+        expect(cells.nth(ids.index(f"test_{task}"))).to_contain_text(f"✓ {task}")
+    assert page.locator(".jp-OutputArea img").count()
     expect(page.locator('[data-mime-type="application/vnd.jupyter.stderr"]')).to_have_count(0)
 
     fold = page.locator(".jp-RenderedMarkdown details:has(mjx-container)").first
@@ -142,7 +151,7 @@ def test_a_handout_is_done_in_jupyterlab_and_then_graded(browser, student, noteb
     command = [sys.executable, "-m", "slmcourse", "try", f"{ID}.ipynb", "--no-browser"]
     own = os.environ | {"XDG_CACHE_HOME": str(tmp_path / "cache")}
     out = subprocess.check_output(command, cwd=folder, env=own, encoding="utf-8")
-    points = assignment.tasks[TASK].points
-    assert out.startswith(f"{ID}: {points:g} / ") and "not graded" not in out
+    points = sum(task.points for task in assignment.tasks.values())
+    assert out.startswith(f"{ID}: {points:g} / {points:g} points")
     feedback = (folder / f"{ID}-feedback.html").read_text("utf-8")
     assert "Typed in JupyterLab." in feedback and "What was repaired" not in feedback
