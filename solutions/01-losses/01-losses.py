@@ -7,13 +7,16 @@
 # tumours, and find out why nobody asks an optimiser for the fewest errors.
 #
 # Read [chapter 1, "Linear classifiers"](book:01-linear-classifiers) and
-# [chapter 2, "Losses and regularisation"](book:02-losses) first, and allow two to three hours. The
-# eight functions are worth {{task points}} points, and the two written questions {{written points}}.
+# [chapter 2, "Losses and regularisation"](book:02-losses) first, and allow three to four hours. The
+# functions are worth {{task points}} points, and the written questions {{written points}}.
 #
 # **How to work.** In each task, replace `raise NotImplementedError()` with your code, run the
 # cell, and run the check below it. You may add cells, write helpers, and call your earlier
 # functions; an error in one of them costs points only once. Use Python's standard library, NumPy
 # and SciPy. The book's library `slmlib` is not available to answers.
+#
+# **Hints.** Where a task gives a goal and no formula, try it with a pen first, and with the book
+# closed. The hints cost nothing: open them one at a time, since the last gives the formula.
 #
 # **How it is graded.** Your functions are called on other cases than the checks', of the kinds
 # that each task names. A number counts as right if it is within $10^{-7}$ plus $10^{-5}$ times its
@@ -104,19 +107,37 @@ check("predict_labels")
 # %% [markdown]
 # ## Task 3: distances to the boundary ({{points}})
 #
-# Doubling $\mathbf{w}$ and $b$ doubles every score and changes no prediction. The
-# [signed distance](book:01-linear-classifiers#the-hyperplane-and-its-normal) to the boundary is free
-# of that arbitrary scale:
+# Doubling $\mathbf{w}$ and $b$ doubles every score and changes no prediction, so a score does not say
+# how far a point is from the boundary, the set on which $f(\mathbf{x}) = 0$. Derive a formula that
+# does, and compute it for every row of `X`.
+#
+# The [signed distance](book:01-linear-classifiers#the-hyperplane-and-its-normal) $r$ of a point is
+# its Euclidean distance to the nearest point of the boundary, with the sign of its score. You may
+# assume that $\mathbf{w} \ne \mathbf{0}$, but it may be as short as $10^{-9}$ or as long as $10^9$,
+# so add no small constant to anything.
+#
+# <details><summary>Hint 1: where to start</summary>
+#
+# Draw the line $3x_1 + 4x_2 - 10 = 0$ and the vector $\mathbf{w} = (3, 4)$. In which direction would
+# you walk from the origin to reach the line soonest? How far is it?
+#
+# </details>
+#
+# <details><summary>Hint 2: the key step</summary>
+#
+# The shortest way is at a right angle to the boundary, along the unit vector
+# $\mathbf{n} = \mathbf{w}/\lVert\mathbf{w}\rVert$. So $\mathbf{x} - r\mathbf{n}$ lies on the boundary.
+# Write down its score, set that to zero, and solve for $r$.
+#
+# </details>
+#
+# <details><summary>Hint 3: the formula</summary>
+#
+# The score of $\mathbf{x} - r\mathbf{n}$ is $f(\mathbf{x}) - r\lVert\mathbf{w}\rVert$, so
 #
 # $$r = \frac{f(\mathbf{x})}{\lVert\mathbf{w}\rVert}.$$
 #
-# The norm is the Euclidean one, and $r$ is positive on the side to which $\mathbf{w}$ points. You may
-# assume that $\mathbf{w} \ne \mathbf{0}$, but it may be as short as $10^{-9}$ or as long as $10^9$,
-# so add no small constant to the norm.
-#
-# <details><summary>Hint</summary>
-#
-# Test yourself on paper first. The line $3x_1 + 4x_2 = 10$ passes the origin at a distance of 2.
+# For the origin and the line of hint 1, this is $-10/5 = -2$.
 #
 # </details>
 
@@ -203,11 +224,27 @@ check("zero_one_loss")
 # labels; those that are not equal differ by at least $10^{-6}$. It may be best to give all the points one
 # label, and one class may be missing altogether. $N$ is at most 150, so a slow method will do.
 #
-# <details><summary>Hint</summary>
+# <details><summary>Hint 1: where to start</summary>
 #
-# Mark the $s_i$ on a line, and slide the boundary $-b$ along it from far left to far right. Where can
-# the count change? One trial is enough for each stretch on which it cannot. Is it ever wise to stop
-# exactly on a point?
+# Mark five $s_i$ on a line, with their labels, and slide the boundary $-b$ along it from far left to
+# far right. Where can the count change?
+#
+# </details>
+#
+# <details><summary>Hint 2: the key step</summary>
+#
+# The count is constant between two neighbouring values, so one trial is enough for each such stretch.
+# How many stretches do $K$ different values make? Is it ever wise to stop exactly on a point?
+#
+# </details>
+#
+# <details><summary>Hint 3: the formula</summary>
+#
+# Let $v_1 < \dots < v_K$ be the different values, which `np.unique` gives. Try the $K + 1$ cuts
+#
+# $$c = v_1 - 1,\quad \frac{v_1 + v_2}{2},\quad \dots,\quad \frac{v_{K-1} + v_K}{2},\quad v_K + 1,$$
+#
+# and return the least of the totals $\sum_i \ell_{01}\bigl(y_i(s_i - c)\bigr)$.
 #
 # </details>
 
@@ -260,26 +297,46 @@ check("hinge_losses")
 # %% [markdown]
 # ## Task 7: the logistic bound ({{points}})
 #
-# The third [upper bound](book:02-losses#convex-upper-bounds) is smooth. Its factor lifts it to exactly
-# 1 at margin 0:
+# The third [upper bound](book:02-losses#convex-upper-bounds) is smooth:
 #
-# $$\ell_{\text{log}}(m) = \frac{\ln(1 + e^{-m})}{\ln 2}.$$
+# $$\ell_{\text{log}}(m) = c\,\ln(1 + e^{-m}).$$
+#
+# Find the smallest constant $c$ for which $\ell_{\text{log}}(m) \ge \ell_{01}(m)$ at every $m$, and
+# compute the loss with that constant.
 #
 # An optimiser tries wild parameters on its way, so margins may lie anywhere between $-5000$ and $5000$.
-# In floating point $e^{710}$ is already infinite, yet the loss at $m = -1000$ is only about 1443. Your
-# function must say so: infinity is wrong, and so is a clipped value.
+# In floating point $e^{710}$ is already infinite, yet the loss at $m = -1000$ is a modest number. Your
+# function must return it: infinity is wrong, and so is a clipped value. So you also need a form of the
+# loss that is safe to compute.
 #
-# <details><summary>Hint</summary>
+# <details><summary>Hint 1: where to start</summary>
 #
-# For negative $m$, take the factor $e^{-m}$ out of the bracket on paper, and apply the logarithm to each
-# factor. Or look for a NumPy function that computes $\ln(e^a + e^b)$ safely.
+# Sketch both losses. At which margin is the bound hardest to meet? And at $m = -1000$, which of the
+# two terms in the bracket hardly matters? Estimate the logarithm there in your head.
+#
+# </details>
+#
+# <details><summary>Hint 2: the key step</summary>
+#
+# The curve falls, so it is enough that it reaches 1 at $m = 0$. For negative $m$, take the factor
+# $e^{-m}$ out of the bracket, and apply the logarithm to each factor. No large exponential is left.
+#
+# </details>
+#
+# <details><summary>Hint 3: the formula</summary>
+#
+# The constant is $c = 1/\ln 2$, and for either sign of $m$
+#
+# $$\ell_{\text{log}}(m) = \frac{\max(-m, 0) + \ln\bigl(1 + e^{-|m|}\bigr)}{\ln 2}.$$
+#
+# At $m = -1000$ this is about 1443. `np.logaddexp(0, -m)` computes the same numerator.
 #
 # </details>
 
 
 # %% nbgrader={"grade_id": "logistic_bound", "solution": true}
 def logistic_bound(m: np.ndarray) -> np.ndarray:
-    """The base-2 logistic loss of each margin. The result has shape (N,)."""
+    """The logistic bound at each margin. The result has shape (N,)."""
     ### BEGIN SOLUTION
     natural = np.maximum(-m, 0) + np.log1p(np.exp(-np.abs(m)))
     return natural / np.log(2)
@@ -480,6 +537,70 @@ if ready(
 # - [0.5] (c) An exact search costs too much as the features grow in number.
 # - [0.5] (c) A second sound reason, such as overfitting, or scores that can be read as
 #   probabilities.
+# ### END SOLUTION
+
+# %% [markdown]
+# ## An experiment of your own
+#
+# Diagnoses are sometimes wrong. A colleague has seen how steeply the squared hinge punishes a blunder,
+# and says:
+#
+# > If some training labels are flipped at random, the squared hinge will give a clearly worse
+# > classifier than the hinge or the logistic loss.
+#
+# Make a guess, and then design an experiment that could prove either of you wrong. You choose the data,
+# what to vary, what to hold fixed, how often to repeat, and what to plot. Two features are enough.
+# `minimize` can do the fitting, as above; with `method="Nelder-Mead"` it needs no slopes, which suits
+# the corner of the hinge.
+#
+# <details><summary>Hint</summary>
+#
+# Which labels should a classifier be judged on, the flipped ones or the true ones? What do the losses
+# achieve when nothing is flipped? If you split the data afresh, how much does a test error change, and
+# how can you keep that out of the comparison?
+#
+# </details>
+
+# %%
+# Your experiment. Fix the seed, and keep the running time to a few seconds.
+
+# %% [markdown]
+# ## Written question 3 ({{points}})
+#
+# Do randomly flipped training labels hurt the squared hinge clearly more than the hinge and the logistic
+# loss? Report your experiment in about 150 words, for a reader who does not see your code.
+#
+# (a) What did you vary, what did you hold fixed, and what did you measure?
+#
+# (b) Give your numbers, and say how uncertain they are.
+#
+# (c) What do you conclude, and how far does that conclusion reach? Suggest a reason for what you found.
+
+# %% [markdown] nbgrader={"grade_id": "flipped_labels", "solution": true, "grade": true, "points": 3}
+# **Your answer on flipped labels.**
+#
+# ### BEGIN SOLUTION
+# (a) I trained on 200 tumours, with radius and texture and no penalty, and flipped 0, 10, 20 or 30% of
+# their labels. All losses got the same tumours and the same flips, and were tested on the true labels of
+# the other 369. I made 40 random splits.
+#
+# (b) Without flips, the mean test errors of the hinge, the squared hinge and the logistic loss were 11.5,
+# 11.3 and 11.2%. With 30% flipped they were 15.0, 14.0 and 14.0%. There, split by split, the squared
+# hinge minus the hinge was $-1.0 \pm 0.5$ percentage points, and minus the logistic loss $0.05 \pm 0.07$
+# (mean and standard error). At no share was it more than 0.3 points behind a rival.
+#
+# (c) The claim fails here: flips hurt all three, and the squared hinge about as little as any. Random
+# flips fall on both sides of the boundary, so the fit shrinks its weights more than it turns the line,
+# and then no margin is very negative. A few wrong points far out on one side might be another matter.
+#
+# *Rubric.*
+#
+# - [0.5] (a) A fair comparison: the same data and flips for every loss, judged on true labels held out.
+# - [0.5] (a) A control without flips.
+# - [0.5] (b) Test errors for each loss, in numbers.
+# - [0.5] (b) Repeats, with a measure of their spread.
+# - [0.5] (c) A verdict that follows from the student's own numbers and their spread, whichever it is.
+# - [0.5] (c) A plausible reason, and a limit to what the experiment shows.
 # ### END SOLUTION
 
 # %% [markdown]

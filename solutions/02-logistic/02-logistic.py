@@ -7,14 +7,17 @@
 # derivatives numerically, and then fit it to 10,000 customers. The fit holds a surprise about
 # students.
 #
-# Read [chapter 3, "Logistic regression"](book:03-logistic-regression) first, and allow two to
-# three hours. The seven functions are worth {{task points}} points, and the two written questions {{written points}}.
+# Read [chapter 3, "Logistic regression"](book:03-logistic-regression) first, and allow three to
+# four hours. The functions are worth {{task points}} points, and the written questions {{written points}}.
 #
 # **How to work.** In each task, replace `raise NotImplementedError()` with your code, run the
 # cell, and run the check below it. You may add cells, write helpers, and call your earlier
 # functions; an error in one of them costs points only once. Use Python's standard library, NumPy
 # and SciPy, except where a task rules a routine out. The book's library `slmlib` is not available
 # to answers.
+#
+# **Hints.** Where a task gives a goal and no formula, try it with a pen first, and with the book
+# closed. The hints cost nothing: open them one at a time, since the last gives the formula.
 #
 # **How it is graded.** Your functions are called on other cases than the checks', of the kinds
 # that each task names. A number counts as right if it is within $10^{-7}$ plus $10^{-5}$ times its
@@ -110,19 +113,37 @@ check("probabilities")
 # From here on there is no separate offset, which keeps the formulas short. Nothing is lost: when
 # we need one, we give `X` a column of ones, whose weight plays the part of $b$.
 #
-# Good weights make the labels that we saw probable. Since $1 - \sigma(z) = \sigma(-z)$, either
-# label has the probability $\sigma(m_i)$, where $m_i = y_i\,\mathbf{w}^\top\mathbf{x}_i$ is the
-# point's margin. The [log-likelihood](book:03-logistic-regression#maximum-likelihood) is the sum
+# Good weights make the labels that we saw probable. Suppose that each label is drawn independently,
+# and is $+1$ with probability $\sigma(\mathbf{w}^\top\mathbf{x}_i)$ and $-1$ otherwise. Derive the
+# [log-likelihood](book:03-logistic-regression#maximum-likelihood), the natural logarithm of the
+# probability of all $N$ labels together:
+#
+# $$\ln P(y_1, \dots, y_N \mid X, \mathbf{w}).$$
+#
+# The margins $m_i = y_i\,\mathbf{w}^\top\mathbf{x}_i$ may run into the thousands, with either sign.
+# A probability may then be too small for floating point, while its logarithm is a modest number.
+# Your function must return that number: $-\infty$ is wrong, and so is a clipped value.
+#
+# <details><summary>Hint 1: where to start</summary>
+#
+# Write down the probability of one label, first if it is $+1$ and then if it is $-1$. Can you turn
+# $1 - \sigma(z)$ into a sigmoid of something, so that one expression covers both?
+#
+# </details>
+#
+# <details><summary>Hint 2: the key step</summary>
+#
+# Since $1 - \sigma(z) = \sigma(-z)$, either label has the probability $\sigma(m_i)$. Independent
+# probabilities multiply, and the logarithm turns the product into a sum. Simplify $\ln\sigma(m)$ on
+# paper, so that [no probability is ever computed](book:03-logistic-regression#pitfall-the-formula-overflows).
+#
+# </details>
+#
+# <details><summary>Hint 3: the formula</summary>
 #
 # $$\sum_{i=1}^N \ln \sigma(m_i) = -\sum_{i=1}^N \ln\bigl(1 + e^{-m_i}\bigr).$$
 #
-# Margins may run into the thousands, with either sign. A point with $m_i = -1000$ contributes
-# very nearly $-1000$, and your function must say so: $-\infty$ is wrong, and so is a clipped
-# value. The book explains [why the plain formula fails](book:03-logistic-regression#pitfall-the-formula-overflows).
-#
-# <details><summary>Hint</summary>
-#
-# Write the 1 as $e^0$, and read the documentation of `np.logaddexp`. Python reads `y * X @ w` as
+# `np.logaddexp(a, b)` computes $\ln(e^a + e^b)$ safely, and $1 = e^0$. Python reads `y * X @ w` as
 # `(y * X) @ w`, so the margins need brackets.
 #
 # </details>
@@ -147,14 +168,15 @@ check("log_likelihood")
 # no maximum. A [penalty on the weights](book:03-logistic-regression#the-penalty-as-a-prior) gives
 # it one. Optimisers go downhill by convention, so the objective is
 #
-# $$L(\mathbf{w}) = \sum_{i=1}^N \ln\bigl(1 + e^{-m_i}\bigr) + \lambda\lVert\mathbf{w}\rVert^2.$$
+# $$L(\mathbf{w}) = -\ln P(y_1, \dots, y_N \mid X, \mathbf{w}) + \lambda\lVert\mathbf{w}\rVert^2.$$
 #
 # Every entry of `w` is penalised. In this task, and for the gradient and the Hessian below,
 # $\lambda$ is any number from 0 up, and margins may again run into the thousands.
 #
 # <details><summary>Hint</summary>
 #
-# You have already written the sum, but for its sign.
+# You have already written the first term, but for its sign. The penalty is paid once, not once for
+# each point.
 #
 # </details>
 
@@ -175,14 +197,31 @@ check("logistic_objective")
 # ## Task 5: the gradient ({{points}})
 #
 # No formula gives the minimiser of $L$, so we walk towards it, and the
-# [gradient](book:03-logistic-regression#the-gradient) shows the way:
+# [gradient](book:03-logistic-regression#the-gradient) shows the way. Derive $\nabla L(\mathbf{w})$,
+# the vector of the partial derivatives $\partial L/\partial w_d$, for the objective of task 4 with
+# its penalty. As there, $\lambda$ may be 0 and margins may run into the thousands.
 #
-# $$\nabla L(\mathbf{w}) = -\sum_{i=1}^N \bigl(1 - \sigma(m_i)\bigr)\,y_i\,\mathbf{x}_i + 2\lambda\mathbf{w}.$$
+# Before you type your formula, read it. Which points pull hardest on $\mathbf{w}$, and which hardly
+# count?
 #
-# Read it before you type it. Each point pulls $\mathbf{w}$ towards $y_i\mathbf{x}_i$, as strongly
-# as the model believes in the wrong label. Points that it already gets right hardly count.
+# <details><summary>Hint 1: where to start</summary>
 #
-# <details><summary>Hint</summary>
+# Take one point and no penalty. Its loss depends on $\mathbf{w}$ only through one number, its margin.
+# What is the slope of the loss in the margin, and what is the gradient of the margin in $\mathbf{w}$?
+#
+# </details>
+#
+# <details><summary>Hint 2: the key step</summary>
+#
+# The loss $\ell(m) = \ln(1 + e^{-m})$ has the slope $-e^{-m}/(1 + e^{-m})$. Write this as a sigmoid,
+# which you can already compute safely. The chain rule multiplies it by $y_i\mathbf{x}_i$. Then add up
+# the points, and differentiate $\lambda\sum_d w_d^2$.
+#
+# </details>
+#
+# <details><summary>Hint 3: the formula</summary>
+#
+# $$\nabla L(\mathbf{w}) = -\sum_{i=1}^N \sigma(-m_i)\,y_i\,\mathbf{x}_i + 2\lambda\mathbf{w}.$$
 #
 # First compute one number per point, the factor in front of $\mathbf{x}_i$. A weighted sum of the
 # rows of `X` is then one product with the vector of these factors.
@@ -282,21 +321,41 @@ if ready("logistic_objective", "logistic_gradient", "numerical_gradient"):
 # %% [markdown]
 # ## Task 7: the Hessian ({{points}})
 #
-# The gradient gives a direction, but no distance. For that we need the curvature, which is the
-# [Hessian](book:03-logistic-regression#the-hessian). With
-# $p_i = \sigma(\mathbf{w}^\top\mathbf{x}_i)$,
+# The gradient gives a direction, but no distance. For that we need the curvature. Derive the
+# [Hessian](book:03-logistic-regression#the-hessian) of the objective of task 4, the matrix with the
+# entries
 #
-# $$H(\mathbf{w}) = \sum_{i=1}^N p_i\,(1 - p_i)\,\mathbf{x}_i\mathbf{x}_i^\top + 2\lambda I.$$
+# $$H_{de} = \frac{\partial^2 L}{\partial w_d\,\partial w_e}.$$
 #
-# The labels have dropped out, although the function takes them like the other two.
+# Again $\lambda$ may be 0, and margins may run into the thousands. You can test your derivation
+# yourself: row $d$ is the gradient of entry $d$ of the gradient, which task 6 can estimate.
 #
 # A piece of advice, which is not graded: the experiment below has 10,000 points, where an
-# $N \times N$ diagonal matrix would fill 800 MB. It runs much faster if you do without one.
+# $N \times N$ matrix would fill 800 MB. It runs much faster if you do without one.
 #
-# <details><summary>Hint</summary>
+# <details><summary>Hint 1: where to start</summary>
 #
-# $X^\top X$ is the sum of the $\mathbf{x}_i\mathbf{x}_i^\top$. Scale the rows of one of the two
-# factors first: `weights[:, None] * X` does that.
+# Write down entry $d$ of your gradient, for a single point. Which of its factors depend on
+# $\mathbf{w}$? Differentiate it in $w_e$.
+#
+# </details>
+#
+# <details><summary>Hint 2: the key step</summary>
+#
+# The sigmoid has the slope $\sigma'(z) = \sigma(z)\,\sigma(-z)$, and the chain rule brings out a
+# second factor $y_i x_{ie}$. What is $y_i^2$? Which matrix has the entries $x_{id}\,x_{ie}$? And for
+# which $e$ does the penalty's term $2\lambda w_d$ depend on $w_e$?
+#
+# </details>
+#
+# <details><summary>Hint 3: the formula</summary>
+#
+# With $p_i = \sigma(\mathbf{w}^\top\mathbf{x}_i)$,
+#
+# $$H = \sum_{i=1}^N p_i\,(1 - p_i)\,\mathbf{x}_i\mathbf{x}_i^\top + 2\lambda I.$$
+#
+# The labels have dropped out. $X^\top X$ is the sum of the $\mathbf{x}_i\mathbf{x}_i^\top$, so scale
+# the rows of one of the two factors first: `weights[:, None] * X` does that.
 #
 # </details>
 
@@ -329,20 +388,20 @@ if ready("probabilities", "logistic_objective", "logistic_gradient", "logistic_h
     credit = datasets.credit_default()
     balance, income, student = credit.X.T
 
-    def fit_credit(*columns: np.ndarray) -> np.ndarray:
-        """The weights of these columns, followed by the offset."""
-        design = np.column_stack([*columns, np.ones(len(credit.y))])
+    def fit_credit(labels: np.ndarray, *columns: np.ndarray) -> np.ndarray:
+        """The weights with which these columns predict the labels, followed by the offset."""
+        design = np.column_stack([*columns, np.ones(len(labels))])
         return minimize(
             logistic_objective,
             np.zeros(design.shape[1]),
-            args=(design, credit.y, 0.0),
+            args=(design, labels, 0.0),
             jac=logistic_gradient,
             hess=logistic_hessian,
             method="trust-exact",
         ).x
 
-    alone = fit_credit(student)
-    full = fit_credit(balance / 1000, income / 1000, student)
+    alone = fit_credit(credit.y, student)
+    full = fit_credit(credit.y, balance / 1000, income / 1000, student)
     print(f"Student status alone: weight {alone[0]:+.3f} (published: +0.405)")
     print("All three features:")
     names = ["balance, in $1000", "income, in $1000", "student", "offset"]
@@ -363,17 +422,42 @@ if ready("probabilities", "logistic_objective", "logistic_gradient", "logistic_h
     plt.show()
 
 # %% [markdown]
+# ## An experiment of your own
+#
+# Student status has a positive weight on its own, and a negative one beside balance and income. A
+# colleague says:
+#
+# > The two weights differ only because students have other balances and incomes. If student status
+# > were independent of both, the two fits would give it the same weight, apart from chance.
+#
+# Make a guess, and then design an experiment that could prove either of you wrong. The bank has no such
+# customers, so you will have to simulate them, and their defaults too. You choose how, how many, how
+# often to repeat, and what to print or plot. `fit_credit` takes any labels and columns.
+#
+# <details><summary>Hint</summary>
+#
+# How can you keep every column's values, and yet break the link between one column and the others? If
+# you draw the labels from a model, with `rng.random(N) < p`, you know the weight that a fit ought to
+# find. How much does a fitted weight change from one draw to the next?
+#
+# </details>
+
+# %%
+# Your experiment. Fix the seed, and keep the running time to a few seconds.
+
+# %% [markdown]
 # ## Written question 2 ({{points}})
 #
 # Student status has a positive weight on its own, and a negative one beside balance and income.
 #
-# (a) Say what each of the two weights means for the odds of default, with a number.
+# (a) Say what each of the two weights means for the odds of default, with a number. At equal incomes,
+# how much more must a student owe to be as risky as someone who is not a student?
 #
-# (b) Use both panels to explain how the two can be true at once.
+# (b) Use both panels of the plot to explain how the two signs can be true at once.
 #
-# (c) Two people with the same income each owe 1,500 dollars, and one is a student. Which of them
-# does the model find riskier, and which of the two fits should the bank use to decide? How much more
-# would the safer of them have to owe to be as risky as the other?
+# (c) Would the two fits give the same weight if student status were independent of balance and income?
+# Report your experiment in about 120 words, for a reader who does not see your code: the design, the
+# numbers with their uncertainty, and your conclusion.
 
 # %% [markdown] nbgrader={"grade_id": "students_and_risk", "solution": true, "grade": true, "points": 4}
 # **Your answer on students and risk.**
@@ -381,25 +465,32 @@ if ready("probabilities", "logistic_objective", "logistic_gradient", "logistic_h
 # ### BEGIN SOLUTION
 # (a) A weight is a change in the log-odds. Knowing nothing else, a student's odds of default are
 # $e^{0.405} \approx 1.5$ times another person's. At equal balance and income they are
-# $e^{-0.647} \approx 0.52$ times as large.
+# $e^{-0.647} \approx 0.52$ times as large. The scores are equal when the student owes $0.647/5.737$
+# thousand dollars more, which is about 113 dollars.
 #
 # (b) The left panel shows that the risk climbs steeply with the balance, and that at any balance
 # students lie lower. The right panel shows that students carry higher balances. That shift more
-# than undoes their advantage, so as a group they default more often. On its own, the feature
-# stands in for the missing balance.
+# than undoes their advantage, so as a group they default more often.
 #
-# (c) The person who is not a student. The bank knows the balance, so it should use the fit that
-# takes it into account. The scores are equal when the student owes $0.647/5.737$ thousand dollars
-# more, which is about 113 dollars.
+# (c) I shuffled the student column of the 10,000 customers, drew new labels from the full model, whose
+# weight is $-0.647$, and made both fits to the same labels, 40 times. The full fit found
+# $-0.66 \pm 0.02$, as it should, but status alone got $-0.45 \pm 0.02$. Draw by draw, the difference was
+# $0.21 \pm 0.01$ (means and standard errors). Without the shuffle, status alone got $+0.41 \pm 0.01$, as
+# in the real data. So the link with the other features explains the change of sign, but the colleague is
+# wrong: even without it, the weight alone is nearer to zero. That fit sees probabilities averaged over
+# all balances, and an average of shifted sigmoids is flatter than one sigmoid.
 #
 # *Rubric.*
 #
-# - [0.5] (a) Gives both factors, about 1.5 and 0.52.
-# - [0.5] (a) Calls them ratios of odds, not of probabilities, and says what is held fixed.
-# - [1] (b) The risk climbs with the balance, and at any one balance students lie lower.
-# - [1] (b) Students carry higher balances.
-# - [0.5] (c) The person who is not a student, by the full fit, with the reason.
-# - [0.5] (c) About 113 dollars more.
+# - [0.5] (a) Both factors, about 1.5 and 0.52, as ratios of odds and not of probabilities.
+# - [0.5] (a) About 113 dollars more.
+# - [0.5] (b) The risk climbs with the balance, and at any one balance students lie lower.
+# - [0.5] (b) Students carry higher balances.
+# - [0.5] (c) Makes status independent of the other features, and draws labels that depend on both it
+#   and the balance.
+# - [0.5] (c) Makes both fits to the same data, with a control such as the known true weight.
+# - [0.5] (c) Gives both weights, with their spread over repeats.
+# - [0.5] (c) A conclusion that follows from the student's own numbers and their spread.
 # ### END SOLUTION
 
 # %% [markdown]

@@ -5,9 +5,9 @@
 # searches, gradient descent, Newton's method and stochastic gradient descent. You watch them cross
 # a valley in a shop's sales data, and then race them to a classifier of tumours.
 #
-# Read [chapter 4](book:04-newton-gradient) before tasks 1 to 5, and
-# [chapter 5](book:05-stochastic-gradients) before tasks 6 and 7. Allow three hours. The seven
-# functions are worth {{task points}} points, and the two written questions {{written points}}.
+# Read [chapter 4](book:04-newton-gradient) first, and
+# [chapter 5](book:05-stochastic-gradients) before task 6. Allow about four hours. The
+# functions are worth {{task points}} points, and the written questions {{written points}}.
 #
 # **How to work.** In each task, replace `raise NotImplementedError()` with your code, run the
 # cell, and run the check below it. You may add cells, write helpers, and call your earlier
@@ -15,6 +15,9 @@
 # and SciPy. The module `scipy.optimize` is ruled out in every task, and the book's library `slmlib`
 # is not available to answers. Leave your arguments as you found them: the experiments use them
 # again, and the check tells you if a function changes one.
+#
+# **Hints.** Where a task gives a goal and no formula, try it with a pen first, and with the book
+# closed. The hints cost nothing: open them one at a time, since the last gives the formula.
 #
 # **How it is graded.** Your functions are called on other cases than the checks', of the kinds
 # that each task names. Except in task 1, a number counts as right if it is within $10^{-7}$ plus
@@ -53,10 +56,29 @@ plots.use_style()
 # interval, since $\mathbf{d}$ may lead uphill, or downhill all the way. A hundred calls of `f` are
 # plenty, and 5,000 are the most that one search may make, so one fine grid is not a solution.
 #
-# <details><summary>Hint</summary>
+# <details><summary>Hint 1: where to start</summary>
 #
-# Keep an interval that is sure to contain $\eta^*$. Sketch a convex function, and mark its values
-# at two points inside the interval. Which outer part cannot hold the minimum?
+# Keep an interval that is sure to contain $\eta^*$, and shrink it. Can one value of $f$ inside it tell
+# you on which side the minimum lies? Can two?
+#
+# </details>
+#
+# <details><summary>Hint 2: the key step</summary>
+#
+# Sketch a convex function, and mark its values at two points inside the interval. Once it has begun to
+# rise it keeps rising, so one of the two outer parts cannot hold the minimum. Stop when the interval is
+# short, and not when the values are close, since their units are arbitrary.
+#
+# </details>
+#
+# <details><summary>Hint 3: the formula</summary>
+#
+# Write $\varphi(\eta) = f(\mathbf{w} + \eta\,\mathbf{d})$, and start from $[a, b] = [0, \eta_{\max}]$.
+# With $u = a + (b - a)/3$ and $v = b - (b - a)/3$, repeat
+#
+# $$[a, b] \leftarrow \begin{cases} [a, v] & \text{if } \varphi(u) < \varphi(v), \\ [u, b] & \text{otherwise,} \end{cases}$$
+#
+# until $b - a < 10^{-4}$, and return the midpoint.
 #
 # </details>
 
@@ -83,17 +105,34 @@ check("exact_step")
 # ## Task 2: backtracking ({{points}})
 #
 # That took dozens of evaluations, each a pass through the data.
-# [Backtracking](book:04-newton-gradient#backtracking) settles for a step that is good enough. With
-# $\mathbf{g}$ the gradient at $\mathbf{w}$, try $\eta = 1, \rho, \rho^2, \dots$ in turn, and return
-# the first that meets Armijo's condition,
-#
-# $$f(\mathbf{w} + \eta\,\mathbf{d}) \le f(\mathbf{w}) + c\,\eta\,\mathbf{g}^\top\mathbf{d}.$$
+# [Backtracking](book:04-newton-gradient#backtracking) settles for a step that is good enough. You
+# are given $\mathbf{g}$, the gradient at $\mathbf{w}$. For each step size $\eta$, the tangent to $f$
+# at $\mathbf{w}$ promises some decrease on the way to $\mathbf{w} + \eta\,\mathbf{d}$. *Armijo's
+# condition* is that $f$ really falls by at least the fraction $c$ of that promise. Turn this into an
+# inequality. Then try $\eta = 1, \rho, \rho^2, \dots$ in turn, and return the first that meets it.
 #
 # Equality counts. Both $c$ and $\rho$, called `shrink`, lie strictly between 0 and 1. Here
 # $\mathbf{d}$ always leads downhill, so some step will do, though it may take 50 trials. The
 # direction need not be $-\mathbf{g}$, nor have length 1: use it as it is.
 #
-# <details><summary>Hint</summary>
+# <details><summary>Hint 1: where to start</summary>
+#
+# Along the line, the objective is a function of one number,
+# $\varphi(\eta) = f(\mathbf{w} + \eta\,\mathbf{d})$. What is its slope at $\eta = 0$, and which sign
+# does that have?
+#
+# </details>
+#
+# <details><summary>Hint 2: the key step</summary>
+#
+# By the chain rule the slope is $\mathbf{g}^\top\mathbf{d}$, which is negative. So the tangent promises
+# the decrease $-\eta\,\mathbf{g}^\top\mathbf{d}$. The real decrease is $\varphi(0) - \varphi(\eta)$.
+#
+# </details>
+#
+# <details><summary>Hint 3: the formula</summary>
+#
+# $$f(\mathbf{w} + \eta\,\mathbf{d}) \le f(\mathbf{w}) + c\,\eta\,\mathbf{g}^\top\mathbf{d}.$$
 #
 # Two quantities on the right do not depend on $\eta$, so compute them once. If your loop never
 # ends, check that the right side changes with $\eta$.
@@ -123,17 +162,32 @@ check("armijo_step")
 # %% [markdown]
 # ## Task 3: gradient descent ({{points}})
 #
-# The plainest optimiser has no line search at all.
-# [Gradient descent](book:04-newton-gradient#gradient-descent) with a fixed step repeats
+# The plainest optimiser has no line search at all. The tangent can be trusted only nearby, so
+# [gradient descent](book:04-newton-gradient#gradient-descent) follows it, but charges for distance.
+# With $\mathbf{g}$ the gradient at the current point $\mathbf{w}_t$, it moves to
+# $\mathbf{w}_{t+1} = \mathbf{w}_t + \mathbf{d}$, where $\mathbf{d}$ minimises
 #
-# $$\mathbf{w}_{t+1} = \mathbf{w}_t - \eta\,\nabla f(\mathbf{w}_t).$$
+# $$f(\mathbf{w}_t) + \mathbf{g}^\top\mathbf{d} + \frac{1}{2\eta}\lVert\mathbf{d}\rVert^2.$$
+#
+# Find that $\mathbf{d}$ on paper, and repeat the update with the fixed step size $\eta$.
 #
 # *Before* each update, look at the gradient, and stop if its Euclidean length is at most `tol`.
 # Stop also when you have made `max_iter` updates, which is at least 1. Return the whole path. If
 # the starting point already meets the tolerance, the path has shape `(1, D)`. The tolerance may be
 # 0, and $\eta > 0$ may be so small that the path barely moves, or so large that it diverges.
 #
-# <details><summary>Hint</summary>
+# <details><summary>Hint 1: where to start</summary>
+#
+# With one weight, the expression is a parabola in $d$. Where is its lowest point? With more weights,
+# does any term mix two entries of $\mathbf{d}$?
+#
+# </details>
+#
+# <details><summary>Hint 2: the formula</summary>
+#
+# Setting the gradient in $\mathbf{d}$ to zero gives $\mathbf{g} + \mathbf{d}/\eta = \mathbf{0}$, so
+#
+# $$\mathbf{w}_{t+1} = \mathbf{w}_t - \eta\,\nabla f(\mathbf{w}_t).$$
 #
 # Collect the iterates in a list. Beware that `w -= ...` changes an array in place, even one that
 # is already in the list.
@@ -163,19 +217,35 @@ check("descent_path")
 # %% [markdown]
 # ## Task 4: Newton's direction ({{points}})
 #
-# The gradient knows the slope, and the Hessian $H$ knows how the slope will change.
-# [Newton's step](book:04-newton-gradient#the-newton-step) uses both, and leads to the bottom of the
-# Taylor model:
-#
-# $$\mathbf{d} = -H^{-1}\mathbf{g}.$$
+# Gradient descent pretends that $f$ curves equally in every direction. The Hessian $H$ knows better.
+# Write down the quadratic function of $\mathbf{d}$ that has the same value, gradient $\mathbf{g}$ and
+# Hessian $H$ at $\mathbf{d} = \mathbf{0}$ as $f(\mathbf{w} + \mathbf{d})$.
+# [Newton's direction](book:04-newton-gradient#the-newton-step) is the $\mathbf{d}$ that minimises it.
+# Derive it, and return it at its full length.
 #
 # `H` is symmetric and positive definite. Its eigenvalues may differ by a factor of $10^8$, and
 # $\mathbf{g}$ may be zero.
 #
-# <details><summary>Hint</summary>
+# <details><summary>Hint 1: where to start</summary>
 #
-# You do not need the inverse. Multiply both sides by $H$, and look in `np.linalg` for what is left
-# to do.
+# Begin with one weight. Which parabola has the slope $g$ and the second derivative $h > 0$ at $d = 0$,
+# and where is its lowest point?
+#
+# </details>
+#
+# <details><summary>Hint 2: the key step</summary>
+#
+# The quadratic is the Taylor model
+# $f(\mathbf{w}) + \mathbf{g}^\top\mathbf{d} + \frac12\mathbf{d}^\top H\mathbf{d}$. Take its gradient in
+# $\mathbf{d}$, using the symmetry of $H$, and set that to zero.
+#
+# </details>
+#
+# <details><summary>Hint 3: the formula</summary>
+#
+# $$H\mathbf{d} = -\mathbf{g}, \qquad\text{so}\qquad \mathbf{d} = -H^{-1}\mathbf{g}.$$
+#
+# You do not need the inverse: `np.linalg.solve` takes the first form.
 #
 # </details>
 
@@ -206,7 +276,7 @@ check("newton_direction")
 #
 # <details><summary>Hint</summary>
 #
-# Start from the loop of task 3. The direction already holds a minus sign.
+# Start from the loop of task 3. The direction already leads downhill, so add it.
 #
 # </details>
 
@@ -348,21 +418,40 @@ if ready("exact_step", "descent_path", "newton_path"):
 # %% [markdown]
 # ## Task 6: the mini-batch estimator ({{points}})
 #
-# So far every update has read all $N$ examples. For the objective
-# $\sum_i \ell_i(\mathbf{w}) + \lambda\lVert\mathbf{w}\rVert^2$, a batch $B$ of $M$ of them gives an
-# [unbiased estimate](book:05-stochastic-gradients#the-mini-batch-estimator) of the gradient:
+# So far every update has read all $N$ examples. Our objective is
 #
-# $$\hat{\mathbf{g}} = \frac{N}{M}\sum_{j \in B} \nabla\ell_j(\mathbf{w}) + 2\lambda\mathbf{w}.$$
+# $$L(\mathbf{w}) = \sum_{i=1}^N \ell_i(\mathbf{w}) + \lambda\lVert\mathbf{w}\rVert^2,$$
+#
+# with every weight penalised and $\lambda \ge 0$. Now you may read only a batch $B$ of $M$ examples,
+# each equally likely to be any of the $N$. You are given `loss_gradient(w, batch)`, which returns the
+# plain *sum* $\sum_{j \in B} \nabla\ell_j(\mathbf{w})$, with no factor and no penalty.
+#
+# Build an [unbiased estimate](book:05-stochastic-gradients#the-mini-batch-estimator)
+# $\hat{\mathbf{g}}$ from it: one whose average over all batches of size $M$ is exactly
+# $\nabla L(\mathbf{w})$. It must be a multiple of that sum, by a factor that depends only on $N$ and
+# $M$, plus a term that does not depend on the batch.
 #
 # `batch` is an integer array of $M \ge 1$ indices. An index may occur twice, and then counts twice,
-# so $M$ may even exceed $N$. You are given `loss_gradient(w, batch)`, which takes such an array and
-# returns the *sum* in the formula, with no factor and no penalty. Every weight is penalised, and
-# $\lambda \ge 0$.
+# so $M$ may even exceed $N$.
 #
-# <details><summary>Hint</summary>
+# <details><summary>Hint 1: where to start</summary>
 #
-# Test your formula on two extremes. A batch of all $N$ examples must give the exact gradient. And
-# if the losses have no gradient, the batch size must not matter.
+# Take $M = 1$. If $j$ is drawn uniformly, what is the expectation of $\nabla\ell_j$? Compare it with
+# $\nabla L$, term by term.
+#
+# </details>
+#
+# <details><summary>Hint 2: the key step</summary>
+#
+# Expectations add, so the batch's sum has the expectation $M$ times the *mean* of all $N$ gradients,
+# where you want their total. The penalty does not depend on the data, so its gradient needs no
+# estimating. As a test, a batch of all $N$ examples must give the exact gradient.
+#
+# </details>
+#
+# <details><summary>Hint 3: the formula</summary>
+#
+# $$\hat{\mathbf{g}} = \frac{N}{M}\sum_{j \in B} \nabla\ell_j(\mathbf{w}) + 2\lambda\mathbf{w}.$$
 #
 # </details>
 
@@ -384,19 +473,21 @@ check("minibatch_estimate")
 # %% [markdown]
 # ## Task 7: stochastic gradient descent ({{points}})
 #
-# [SGD](book:05-stochastic-gradients#stochastic-gradient-descent) makes one update for each batch,
-# with a step that [decays](book:05-stochastic-gradients#step-schedules) to quieten the noise:
+# [SGD](book:05-stochastic-gradients#stochastic-gradient-descent) makes the update of task 3 once for
+# each batch, with an estimate $\hat{\mathbf{g}}_t$ in place of the gradient, and with a step size that
+# [decays](book:05-stochastic-gradients#step-schedules) to quieten the noise:
 #
-# $$\mathbf{w}_{t+1} = \mathbf{w}_t - \frac{\eta_0}{1 + a\,t}\,\hat{\mathbf{g}}_t, \qquad t = 0, 1, 2, \dots$$
+# $$\eta_t = \frac{\eta_0}{1 + a\,t}, \qquad t = 0, 1, 2, \dots$$
 #
 # Here $\hat{\mathbf{g}}_t$ is the estimate of task 6, at $\mathbf{w}_t$ and from `batches[t]`. The
 # randomness is already in `batches`, a list of one or more index arrays that may differ in length
 # and may cover several epochs. Use each once, in the order given, and do not stop early, even
-# where an estimate is zero. The decay $a$ may be 0, or above 1.
+# where an estimate is zero. The decay $a$ may be 0, or above 1. Return the whole path.
 #
 # <details><summary>Hint</summary>
 #
-# `enumerate` gives you $t$ along with the batch. The first update has the step $\eta_0$ itself.
+# The update is $\mathbf{w}_{t+1} = \mathbf{w}_t - \eta_t\,\hat{\mathbf{g}}_t$, and `enumerate` gives you $t$
+# along with the batch. The first update has the step $\eta_0$ itself.
 #
 # </details>
 
@@ -503,6 +594,77 @@ if ready("descent_path", "newton_path", "sgd_path"):
 # - [1] (b) Counts the Hessian's cost, and how it grows with $D$.
 # - [0.5] (c) Chooses SGD, for its early progress.
 # - [0.5] (c) Notes that the test errors are already similar.
+# ### END SOLUTION
+
+# %% [markdown]
+# ## An experiment of your own
+#
+# Return to the exact line search. A colleague says:
+#
+# > No step along the negative gradient lowers the objective more than the exact one. So gradient descent
+# > with exact steps needs fewer updates than a version that always goes only 90% of the way.
+#
+# Make a guess, and then design an experiment that could prove either of you wrong. You choose the
+# objectives, the starting points, when a run counts as finished, and what to plot. A quadratic bowl
+# $f(\mathbf{w}) = \frac12\sum_d h_d w_d^2$ is quick, and lets you set the curvatures $h_d$ yourself. If
+# they lie between 0.1 and 10, so does the exact step along $-\nabla f$, which is within the reach of
+# your `exact_step`.
+#
+# <details><summary>Hint</summary>
+#
+# Which property of an objective decided the speed of gradient descent in the valley? The answer may
+# depend on it. One start may be lucky, so how many do you need? What makes the finishing line the same
+# for both versions?
+#
+# </details>
+
+# %%
+# Your experiment. Fix the seed, and keep the running time to a few seconds.
+
+# %% [markdown]
+# ## Written question 3 ({{points}})
+#
+# Does gradient descent need fewer updates with exact steps than with 90% of each exact step? Report your
+# experiment in about 150 words, for a reader who does not see your code.
+#
+# (a) What did you vary, what did you hold fixed, and what did you measure?
+#
+# (b) Give your numbers, and say how much they vary.
+#
+# (c) What do you conclude? Does the colleague's second sentence follow from the first?
+
+# %% [markdown] nbgrader={"grade_id": "shorter_steps", "solution": true, "grade": true, "points": 3}
+# **Your answer on shorter steps.**
+#
+# ### BEGIN SOLUTION
+# (a) I used bowls with ten weights, whose curvatures rise geometrically from 0.1, with the condition
+# numbers 2, 10 and 100. Both versions ran from the same 20 random starts, and I counted the updates until
+# the objective, whose minimum is 0, had fallen to a millionth of its first value.
+#
+# (b) The median counts, with their ranges, were:
+#
+# | condition number | exact steps | 90% steps |
+# |---|---|---|
+# | 2 | 6 (5 to 6) | 5 (5 to 6) |
+# | 10 | 24 (15 to 29) | 16 (11 to 26) |
+# | 100 | 186 (79 to 236) | 52 (29 to 81) |
+#
+# The shorter steps won from 2, 19 and 20 of the 20 starts, and never lost.
+#
+# (c) On a nearly round bowl it hardly matters, but in a narrow valley the shorter steps are several times
+# faster. The first sentence is true of one update from one point. After that the two runs stand at
+# different points, so it says nothing about the rest. Exact steps settle into a zigzag across the valley.
+# Stopping short breaks the pattern, so that now and then the gradient points along the valley, and a very
+# long step is possible.
+#
+# *Rubric.*
+#
+# - [0.5] (a) A fair comparison: the same objectives, starts and finishing line for both versions.
+# - [0.5] (a) Varies the objective, for instance its condition number.
+# - [0.5] (b) Counts of updates for both versions, or their objectives after equally many.
+# - [0.5] (b) Several starts, with a measure of their spread.
+# - [0.5] (c) A verdict that follows from the student's own numbers and their spread, whichever it is.
+# - [0.5] (c) The best single step need not be best for the run, since it decides the next direction.
 # ### END SOLUTION
 
 # %% [markdown]

@@ -6,9 +6,9 @@
 # the dual. Then you prove that the two agree, without trusting the solver, and find the few images
 # on which the whole classifier rests.
 #
-# Tasks 1 to 3 need [chapter 6, "The maximum margin"](book:06-maximum-margin), and the others
-# [chapter 7, "Duality and support vectors"](book:07-duality). Allow three to four hours. The eight
-# functions are worth {{task points}} points, and the two written questions {{written points}}.
+# Read [chapter 6, "The maximum margin"](book:06-maximum-margin) first, and
+# [chapter 7, "Duality and support vectors"](book:07-duality) before task 4. Allow about four hours.
+# The functions are worth {{task points}} points, and the written questions {{written points}}.
 #
 # **How to work.** In each task, replace `raise NotImplementedError()` with your code, run the
 # cell, and run the check below it. You may add cells, write helpers, and call your earlier
@@ -17,6 +17,9 @@
 # `slmlib` is not available to answers.
 # Leave your arguments as you found them: the experiments use them again, and the check tells you if
 # a function changes one.
+#
+# **Hints.** Where a task gives a goal and no formula, try it with a pen first, and with the book
+# closed. The hints cost nothing: open them one at a time, since the last gives the formula.
 #
 # **How it is graded.** Your functions are called on other cases than the checks', of the kinds
 # that each task names. Unless a task says otherwise, a number counts as right if it is within
@@ -42,20 +45,28 @@ plots.use_style()
 # %% [markdown]
 # ## Task 1: the geometric margin ({{points}})
 #
-# To look for the best boundary, we need a way to rate one. The
-# [geometric margin](book:06-maximum-margin#the-margin-of-a-classifier) is the distance from the
-# boundary to the nearest point:
+# To look for the best boundary, we need a way to rate one. Give each point its Euclidean distance from
+# the boundary $\mathbf{w}^\top\mathbf{x} + b = 0$, counted as negative if its score and its label have
+# opposite signs. The [geometric margin](book:06-maximum-margin#the-margin-of-a-classifier)
+# $\rho(\mathbf{w}, b)$ is the smallest of these signed distances. Find a formula for it.
+#
+# Your function gets any classifier with $\mathbf{w} \ne \mathbf{0}$, good or bad, and points may lie
+# on its boundary. The weights may be as small as $10^{-14}$, or as large as $10^{13}$.
+#
+# <details><summary>Hint 1: where to start</summary>
+#
+# By how much does the score change when you walk one unit straight across the boundary? How many such
+# units is a point from the score 0? And what turns "on its own side" into a positive sign?
+#
+# </details>
+#
+# <details><summary>Hint 2: the formula</summary>
+#
+# The score changes by $\lVert\mathbf{w}\rVert$ for each unit, so
 #
 # $$\rho(\mathbf{w}, b) = \min_i \frac{y_i(\mathbf{w}^\top\mathbf{x}_i + b)}{\lVert\mathbf{w}\rVert}.$$
 #
-# Your function gets any classifier with $\mathbf{w} \ne \mathbf{0}$, good or bad. If some point is
-# on the wrong side, the result is negative. The weights may be as small as $10^{-14}$, or as large as
-# $10^{13}$.
-#
-# <details><summary>Hint</summary>
-#
-# Compute all $N$ scores with one product, and mind the brackets: the label multiplies the offset
-# too.
+# Mind the brackets: the label multiplies the offset too.
 #
 # </details>
 
@@ -84,9 +95,17 @@ check("geometric_margin")
 # meets this condition. Its smallest margin may be above or below 1 to begin with, by many orders of
 # magnitude. Do not move the boundary, even if it is off centre.
 #
-# <details><summary>Hint</summary>
+# <details><summary>Hint 1: where to start</summary>
 #
-# What does multiplying both $\mathbf{w}$ and $b$ by $c$ do to the smallest margin?
+# What does multiplying both $\mathbf{w}$ and $b$ by $c$ do to each margin, and so to the smallest?
+#
+# </details>
+#
+# <details><summary>Hint 2: the formula</summary>
+#
+# It multiplies them all by $c$. So compute $m_{\min} = \min_i m_i$ once, and return
+#
+# $$\bigl(\mathbf{w}/m_{\min},\; b/m_{\min}\bigr).$$
 #
 # </details>
 
@@ -135,20 +154,39 @@ print(example.status, shares.value.round(4))
 #
 # ## Task 3: the primal ({{points}})
 #
-# In canonical form the geometric margin is $1/\lVert\mathbf{w}\rVert$, so the widest one solves the
-# [hard-margin problem](book:06-maximum-margin#the-hard-margin-problem):
+# Now find the [classifier with the greatest geometric margin](book:06-maximum-margin#the-hard-margin-problem),
+# and return it in canonical form. cvxpy will refuse to maximise $\rho$ as it stands, because that is
+# not a concave function. Your job is to turn the problem into one with the same solution, a convex
+# objective and linear constraints.
+#
+# If `fit_intercept` is false, choose only among the classifiers
+# [without an offset](book:06-maximum-margin#without-an-offset), and return `0.0` for $b$. The
+# data that you are given can always be separated, though the widest margin may be as small as 0.005.
+# Each number may be off by 0.002 plus 0.2% of its size.
+#
+# <details><summary>Hint 1: where to start</summary>
+#
+# Every separating classifier has a canonical form, so you need look at no others. What does your
+# formula for $\rho$ become for such a classifier?
+#
+# </details>
+#
+# <details><summary>Hint 2: the key step</summary>
+#
+# In canonical form $\rho = 1/\lVert\mathbf{w}\rVert$, so you want the shortest $\mathbf{w}$. The
+# condition $\min_i m_i = 1$ is not linear, but it is two statements: every margin is at least 1, and
+# some margin equals 1. If you drop the second, can the shortest $\mathbf{w}$ break it?
+#
+# </details>
+#
+# <details><summary>Hint 3: the formula</summary>
+#
+# It cannot, or we could shrink $\mathbf{w}$ and $b$ further. So solve
 #
 # $$\min_{\mathbf{w},\,b}\; \tfrac12\lVert\mathbf{w}\rVert^2 \quad\text{subject to}\quad y_i(\mathbf{w}^\top\mathbf{x}_i + b) \ge 1 \text{ for all } i.$$
 #
-# If `fit_intercept` is false, solve the problem
-# [without an offset](book:06-maximum-margin#without-an-offset), and return `0.0` for $b$. The
-# problem that you are given always has a solution, whose geometric margin may be as small as 0.005.
-# Each number may be off by 0.002 plus 0.2% of its size.
-#
-# <details><summary>Hint</summary>
-#
-# One inequality between vectors states all $N$ constraints. The two versions can share their code,
-# since an expression accepts a plain number wherever it accepts a variable.
+# One inequality between vectors states all $N$ constraints. Without an offset, add the constraint
+# $b = 0$.
 #
 # </details>
 
@@ -192,18 +230,40 @@ if ready("geometric_margin", "hard_margin_primal"):
 # %% [markdown]
 # ## Task 4: the dual function ({{points}})
 #
-# Now give each constraint a price $\alpha_i \ge 0$. If the prices balance, $\sum_i \alpha_i y_i = 0$,
-# the lowest cost at those prices is the
-# [dual function](book:07-duality#the-dual-problem),
+# Now give each point a price $\alpha_i$, its *multiplier*. It is charged for each unit by which the
+# margin falls short of 1, and refunded for each unit above. The total cost is the
+# [Lagrangian](book:07-duality#the-lagrangian),
 #
-# $$g(\boldsymbol{\alpha}) = \sum_i \alpha_i - \tfrac12\sum_{i,j} \alpha_i\alpha_j y_i y_j\,\mathbf{x}_i^\top\mathbf{x}_j.$$
+# $$\mathcal{L}(\mathbf{w}, b, \boldsymbol{\alpha}) = \tfrac12\lVert\mathbf{w}\rVert^2 + \sum_{i=1}^N \alpha_i(1 - m_i).$$
 #
-# Evaluate this formula in NumPy for any `alpha`, whether or not it is feasible: its entries may be
-# unbalanced, negative, tiny or huge.
+# Leave the offset at 0 until the next task. The [dual function](book:07-duality#the-dual-problem) is
+# the lowest cost that any weights achieve at these prices:
 #
-# <details><summary>Hint</summary>
+# $$g(\boldsymbol{\alpha}) = \min_{\mathbf{w}}\; \mathcal{L}(\mathbf{w}, 0, \boldsymbol{\alpha}).$$
 #
-# The double sum is the squared length of one vector. Seeing which will also help in the next task.
+# Do the minimisation on paper, and evaluate the result in NumPy, without a solver. It must hold for any
+# `alpha`: the entries may be negative, tiny or huge, and need meet no constraint.
+#
+# <details><summary>Hint 1: where to start</summary>
+#
+# Write out the margins, and collect the terms that contain $\mathbf{w}$. What kind of function of
+# $\mathbf{w}$ is this, and how do you find its lowest point?
+#
+# </details>
+#
+# <details><summary>Hint 2: the key step</summary>
+#
+# With $\mathbf{v} = \sum_i \alpha_i y_i\mathbf{x}_i$, the cost is
+# $\frac12\lVert\mathbf{w}\rVert^2 - \mathbf{w}^\top\mathbf{v} + \sum_i \alpha_i$. Set its gradient in
+# $\mathbf{w}$ to zero, and put the solution back into *both* terms that contain $\mathbf{w}$.
+#
+# </details>
+#
+# <details><summary>Hint 3: the formula</summary>
+#
+# The lowest point is $\mathbf{w} = \mathbf{v}$, so
+#
+# $$g(\boldsymbol{\alpha}) = \sum_i \alpha_i - \tfrac12\Bigl\lVert\sum_i \alpha_i y_i\mathbf{x}_i\Bigr\rVert^2.$$
 #
 # </details>
 
@@ -223,25 +283,44 @@ check("hard_margin_dual_value")
 # %% [markdown]
 # ## Task 5: the dual ({{points}})
 #
-# The best prices solve the [dual problem](book:07-duality#the-dual-problem),
+# The [dual problem](book:07-duality#the-dual-problem) asks for the prices, none of them negative, that
+# make the lowest cost as high as possible:
 #
-# $$\max_{\boldsymbol{\alpha}}\; g(\boldsymbol{\alpha}) \quad\text{subject to}\quad \alpha_i \ge 0, \quad \sum_i \alpha_i y_i = 0.$$
+# $$\max_{\boldsymbol{\alpha} \ge 0}\; \min_{\mathbf{w},\,b}\; \mathcal{L}(\mathbf{w}, b, \boldsymbol{\alpha}).$$
 #
-# That is the version with an offset. Work out what changes if `fit_intercept` is false. Again there
-# is always a solution, and there [may be several](book:07-duality#pitfall-reading-too-much-into-the-multipliers).
-# Any of them earns full marks: we compare the constraints, $\sum_i \alpha_i$ and
-# $\sum_i \alpha_i y_i\mathbf{x}_i$, with the tolerance of task 3. You need not round tiny entries to
-# zero, and a fixed threshold is unsafe: a wide margin makes all multipliers tiny, and a narrow one
-# makes some of them large.
+# If `fit_intercept` is false, $b$ stays at 0. Turn each of the two versions into a problem in
+# $\boldsymbol{\alpha}$ alone, and solve it with cvxpy.
+#
+# Again there is always a solution, and there [may be several](book:07-duality#pitfall-reading-too-much-into-the-multipliers).
+# Any of them earns full marks: we check the constraints, and compare $\sum_i \alpha_i$ and the
+# $\mathbf{w}$ that is cheapest at your prices, with the tolerance of task 3. You need not round tiny
+# entries to zero, and a fixed threshold is unsafe: a wide margin makes all multipliers tiny, and a narrow
+# one makes some of them large.
 #
 # One trap: `cp.quad_form(alpha, Q)` often rejects a perfectly valid matrix of inner products, because
 # rounding makes an eigenvalue slightly negative. Use `cp.sum_squares`, which is also much faster,
 # or vouch for the matrix with `cp.psd_wrap(Q)`.
 #
-# <details><summary>Hint</summary>
+# <details><summary>Hint 1: where to start</summary>
 #
-# The NumPy function of task 4 will not take a cvxpy variable, so state the objective afresh. For the
-# version without an offset, recall which derivative of the Lagrangian gave which condition.
+# Task 4 has done the inner minimisation for $b = 0$. Which term does a free $b$ add to $\mathcal{L}$?
+# How low can you push that term by your choice of $b$?
+#
+# </details>
+#
+# <details><summary>Hint 2: the key step</summary>
+#
+# The term is $-b\sum_i \alpha_i y_i$, a straight line in $b$. Its minimum is $-\infty$ unless its slope
+# is zero. Whoever sets the prices wants a high minimum, and so treats that as a constraint.
+#
+# </details>
+#
+# <details><summary>Hint 3: the formula</summary>
+#
+# $$\max_{\boldsymbol{\alpha}}\; g(\boldsymbol{\alpha}) \quad\text{subject to}\quad \alpha_i \ge 0, \quad \sum_i \alpha_i y_i = 0.$$
+#
+# The last constraint is called *balance*. Without an offset, leave it out. The NumPy function of task 4
+# will not take a cvxpy variable, so state $g$ afresh.
 #
 # </details>
 
@@ -349,21 +428,37 @@ check("support_indices")
 # ## Task 7: back to the classifier ({{points}})
 #
 # Prices do not classify anything, so we must
-# [recover the classifier](book:07-duality#recovering-the-classifier). Stationarity gives the weights,
-# and any support vector $j$ gives the offset, because its margin is exactly 1:
+# [recover the classifier](book:07-duality#recovering-the-classifier). You get optimal multipliers for
+# the problem with an offset. Work out the $\mathbf{w}$ and $b$ of task 3 from them, without solving
+# another optimisation problem.
+#
+# The multipliers are as a solver would return them. Those of the support vectors are at least $10^{-2}$
+# times the largest. The others are noise of either sign, at most $10^{-10}$ times the largest in size.
+# The features may run into the tens of thousands, and then all multipliers are tiny. Features may also
+# be near $10^{-4}$, and then even the noise is not small. Each number may be off by $10^{-6}$ plus
+# $10^{-4}$ times its size.
+#
+# <details><summary>Hint 1: where to start</summary>
+#
+# At the best prices, the best classifier minimises the Lagrangian. Which $\mathbf{w}$ did that in task 4?
+# The offset has dropped out of the dual, so you need another fact: what do you know about the margin of
+# a point whose price is positive?
+#
+# </details>
+#
+# <details><summary>Hint 2: the key step</summary>
+#
+# Only a constraint that binds can have a positive price, so a support vector $j$ has $m_j = 1$. Solve
+# this for $b$, using $y_j^2 = 1$. Task 6 with `tol=1e-5` tells support vectors from noise.
+#
+# </details>
+#
+# <details><summary>Hint 3: the formula</summary>
 #
 # $$\mathbf{w} = \sum_i \alpha_i y_i\mathbf{x}_i, \qquad b = y_j - \mathbf{w}^\top\mathbf{x}_j.$$
 #
-# You get optimal multipliers for the problem with an offset, as a solver would return them. Those of
-# the support vectors are at least $10^{-2}$ times the largest. The others are noise of either sign,
-# at most $10^{-10}$ times the largest in size. The features may run into the tens of thousands, and
-# then all multipliers are tiny. Features may also be near $10^{-4}$, and then even the noise is
-# not small. Each number may be off by $10^{-6}$ plus $10^{-4}$ times its size.
-#
-# <details><summary>Hint</summary>
-#
-# Task 6 with `tol=1e-5` tells the two kinds apart. One support vector is enough here, but averaging
-# over all of them is safer when the solver is less exact.
+# One support vector $j$ is enough here, but averaging over all of them is safer when the solver is less
+# exact.
 #
 # </details>
 
@@ -392,18 +487,29 @@ check("classifier_from_alpha")
 #
 # | | condition | residual |
 # |---|---|---|
-# | 0 | stationarity | the largest absolute entry of $\mathbf{w} - \sum_i \alpha_i y_i\mathbf{x}_i$ |
-# | 1 | balance | $\lvert\sum_i \alpha_i y_i\rvert$ |
+# | 0 | stationarity | the largest absolute entry of $\nabla_{\mathbf{w}}\mathcal{L}$ |
+# | 1 | balance | $\lvert\partial\mathcal{L}/\partial b\rvert$ |
 # | 2 | primal feasibility | the most by which any $m_i$ falls short of 1, or 0 if none does |
 # | 3 | dual feasibility | the most by which any $\alpha_i$ falls below 0, or 0 if none does |
 # | 4 | complementary slackness | the largest $\lvert\alpha_i(m_i - 1)\rvert$ |
 #
-# The candidate may be anything: optimal, feasible but not optimal, or infeasible. The margins are
-# those of the `w` and `b` that you are given. Report small residuals as they are, without rounding.
+# Here $\mathcal{L}$ is the Lagrangian of task 4. The candidate may be anything: optimal, feasible but not
+# optimal, or infeasible. The derivatives and the margins are those at the `alpha`, `w` and `b` that you
+# are given. Report small residuals as they are, without rounding.
 #
-# <details><summary>Hint</summary>
+# <details><summary>Hint 1: where to start</summary>
 #
-# No residual can be negative. An equation can fail in both directions, but an inequality in only one.
+# Write out the margins in $\mathcal{L}$ before you differentiate. No residual can be negative: an
+# equation can fail in both directions, but an inequality in only one.
+#
+# </details>
+#
+# <details><summary>Hint 2: the formula</summary>
+#
+# $$\nabla_{\mathbf{w}}\mathcal{L} = \mathbf{w} - \sum_i \alpha_i y_i\mathbf{x}_i, \qquad \frac{\partial\mathcal{L}}{\partial b} = -\sum_i \alpha_i y_i.$$
+#
+# The two feasibility residuals are $\max(0,\, 1 - \min_i m_i)$ and $\max(0,\, -\min_i \alpha_i)$.
+# Elsewhere, take absolute values before the maximum.
 #
 # </details>
 
@@ -539,6 +645,71 @@ if ready(
 # - [0.5] (b) The reason for its upper end: more images can only lower the margin.
 # - [0.5] (c) The negative margin, and that it means a misread image.
 # - [0.5] (c) The test errors are too few to decide.
+# ### END SOLUTION
+
+# %% [markdown]
+# ## An experiment of your own
+#
+# Some training images arrive on Monday, and more on Tuesday. A colleague wants to save memory:
+#
+# > Only the support vectors matter. So on Monday night we keep those and delete the other images. On
+# > Tuesday we train on them and the new images, and get the very classifier that we would have got by
+# > keeping everything.
+#
+# Make a guess, and then design an experiment that could prove either of you wrong. You choose the data,
+# which must be separable, the sizes of the two deliveries, what to compare the plan with, how often to
+# repeat, and what to print or plot.
+#
+# <details><summary>Hint</summary>
+#
+# Two runs of a solver never agree to the last digit, so what will count as "the very classifier"? The
+# KKT conditions offer a test. If the plan is not exact, it may still be useful: what else could you
+# have kept in the same memory?
+#
+# </details>
+
+# %%
+# Your experiment. Fix the seed, and keep the running time to a few seconds.
+
+# %% [markdown]
+# ## Written question 3 ({{points}})
+#
+# Can Monday's support vectors stand in for all of Monday's images, once more images arrive? Report your
+# experiment in about 150 words, for a reader who does not see your code.
+#
+# (a) What did you compare, on which data, and how did you decide whether two classifiers are the same?
+#
+# (b) Give your numbers, and say how much they vary.
+#
+# (c) What do you conclude? Use the KKT conditions to say exactly when the plan gives the same classifier.
+
+# %% [markdown] nbgrader={"grade_id": "keeping_support_vectors", "solution": true, "grade": true, "points": 3}
+# **Your answer on keeping support vectors.**
+#
+# ### BEGIN SOLUTION
+# (a) I split the fours and nines at random into 100 for Monday, 100 for Tuesday and 161 for testing, 20
+# times. To the same Tuesday's images I added all of Monday's, its support vectors, or as many of its
+# images chosen at random. A fit counted as the same as the full one if it gave all 200 images a margin
+# $m_i \ge 0.999$.
+#
+# (b) The support vectors gave the same classifier in 9 of the 20 splits, and the random choice in none.
+# The geometric margin on all 200 was $0.43 \pm 0.04$ for everything, $0.37 \pm 0.09$ for the support
+# vectors and $0.07 \pm 0.25$ for the random choice (means and standard deviations). The mean numbers of
+# test errors were 0.40, 0.45 and 0.85.
+#
+# (c) The plan is not exact, though here it is a good approximation. Give the deleted images multipliers
+# of 0. Every KKT condition then holds for all the images, except perhaps primal feasibility. So the
+# classifier is the same exactly when every deleted image still has $m_i \ge 1$. But Tuesday's images turn
+# the boundary, and an image that was safe on Monday can end up inside the band.
+#
+# *Rubric.*
+#
+# - [0.5] (a) Compares the plan with a fit to everything, on the same deliveries.
+# - [0.5] (a) A test of sameness that allows for the solver's rounding.
+# - [0.5] (b) Says in numbers how often, or by how much, the classifiers differ.
+# - [0.5] (b) Repeats over random splits, with a count or a measure of their spread.
+# - [0.5] (c) A verdict that follows from the student's own numbers.
+# - [0.5] (c) The plan is exact just when every deleted image has a margin of at least 1 under the new fit.
 # ### END SOLUTION
 
 # %% [markdown]

@@ -22,7 +22,7 @@ def test_points_in_the_text_come_from_the_tasks(classroom):
     assert classroom.slm("release", classroom.id).code == 0
     text = handed_out(classroom)[f"{classroom.id}.ipynb"]
     assert "the gradient (10 points)" in text and "question 1 (1 point)" in text
-    assert "worth 24 points, and the two written questions 5." in text and "points}}" not in text
+    assert "worth 24 points, and the written questions 5." in text and "points}}" not in text
 
 
 def test_a_placeholder_that_stands_for_nothing_is_refused(small):
