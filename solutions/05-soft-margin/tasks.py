@@ -7,6 +7,7 @@ from typing import Any
 import cvxpy as cp
 import numpy as np
 from numpy.random import Generator
+from scipy.optimize import linprog, minimize
 
 from slmcourse import draws
 from slmcourse.tasks import Case, Group, task
@@ -1379,3 +1380,322 @@ def brackets_missing(alpha: Array, K: Array, y: Array, C: float) -> Any:
     r, below, above = y - K @ alpha * y, alpha < C - 1e-6, alpha > 1e-6
     up, down = np.where(y > 0, below, above), np.where(y > 0, above, below)
     return np.where(up, r, -np.inf).argmax(), np.where(down, r, np.inf).argmin()
+
+
+def rounds_of(X: Array, y: Array, C: float, start: list[int], batch: int) -> list[Array] | None:
+    """The outsiders' slopes in each round, steepest first. None if noise could change a choice."""
+    signed, working, rounds = y[:, None] * X, list(start), []
+    while True:
+        # Most draws are refused, and on so few points this is far quicker than cvxpy.
+        Q, box = signed[working] @ signed[working].T, [(0, C)] * len(working)
+        alpha = minimize(
+            lambda a, Q: (a @ Q @ a / 2 - a.sum(), Q @ a - 1),
+            np.zeros(len(Q)),
+            args=(Q,),
+            jac=True,
+            bounds=box,
+            method="SLSQP",
+            tol=1e-13,
+        ).x
+        slopes = 1 - signed @ (alpha @ signed[working])
+        outsiders = [int(i) for i in np.argsort(-slopes) if i not in working]
+        rounds.append(ordered := slopes[outsiders])
+        steep = ordered[ordered > 0.01]
+        if np.any(np.abs(ordered - 0.01) < 0.0045) or np.any(np.diff(steep) > -0.0045):
+            return None
+        if not len(steep):
+            return rounds
+        working += outsiders[: min(batch, len(steep))]
+
+
+def several_rounds(rng: Generator, n: int, d: int, batch: int) -> Case:
+    """The first round has to choose, a second adds more, and some point never joins."""
+    while True:
+        y = draws.labels(rng, n)
+        signed = draws.tidy(rng, (n, d), -0.5, 2, 0.01)
+        start = [int(np.flatnonzero(y == label)[-1]) for label in (1, -1)]
+        signed[start] += 1  # an easy start leaves much to do
+        case = {"X": np.round(y[:, None] * signed, 2), "y": y, "C": draws.tidy(rng, None, 1.5, 4)}
+        case |= {"start": sorted(start, reverse=True), "batch": batch}
+        rounds = rounds_of(**case)
+        if rounds and len(rounds) == 3 and np.sum(rounds[0] > 0.01) > batch and len(rounds[-1]):
+            return case
+
+
+def with_outsiders(rng: Generator, points: str, d: int, slopes: list[float], batch: int) -> Case:
+    """The start is a planted problem, at whose optimum the other points have these slopes."""
+    while True:
+        inner = planted(rng, points, HIGH if "f" in points else MIDDLE, d, 0.0)
+        w, labels = inner["alpha"] * inner["y"] @ inner["X"], draws.labels(rng, len(slopes))
+        others = np.outer(labels * (1 - np.array(slopes)), w / (w @ w))
+        X, y = np.vstack([inner["X"], np.round(others, 9)]), np.append(inner["y"], labels)
+        order = rng.permutation(len(y))
+        start = np.argsort(order)[: len(inner["y"])].tolist()
+        case = {"X": X[order], "y": y[order], "C": inner["C"], "start": start, "batch": batch}
+        if rounds_of(**case):
+            return case
+
+
+@task(
+    points=3,
+    see=f"{SOLVING}#column-generation",
+    visible=[
+        on_a_line([4, -2, 0.8, -0.5, 1.25], [1, -1, 1, -1, 1], C=5.0, batch=2) | {"start": [1, 0]},
+        on_a_line([2, 1, -0.5, -3, 0.8, -0.4], [1, -1, -1, -1, 1, 1], C=0.5, batch=2)
+        | {"start": [0, 1]},
+        on_a_line([2, -4, 1.99, 1.97], [1, -1, 1, 1], C=1.0, batch=2) | {"start": [0, 1]},
+    ],
+    hidden=[
+        Group("several rounds", draws.each(several_rounds, (5, 2, 1), (7, 3, 2)), share=2),
+        Group(
+            "violators in the working set, or no point left outside it",
+            draws.each(
+                with_outsiders, ("+v +C -e", 1, [0.32], 3), ("+v +C +C -e", 2, [0.32, -1.42], 1)
+            ),
+        ),
+        Group(
+            "slopes near the threshold, or nothing to add",
+            # In the first, w is proportional to C, so any other fee changes who joins.
+            draws.each(
+                with_outsiders, ("+C -0", 1, [0.005, 0.015], 2), ("-f +0", 2, [0.005, -0.42], 1)
+            ),
+        ),
+    ],
+    uses=["box_dual"],
+    ruled_out=["sklearn.svm"],
+)
+def grow_working_set(X: Array, y: Array, C: float, start: list[int], batch: int) -> list[int]:
+    working = list(start)
+    while True:
+        w = svm.soft_margin_dual(X[working], y[working], C=C, fit_intercept=False).w
+        m = linear.margins(w, X, y)
+        if not (short := [int(i) for i in np.argsort(m) if m[i] < 0.99 and i not in working]):
+            return working
+        working += short[:batch]
+
+
+@grow_working_set.mistake(
+    "This is the set after one round. The new points change the classifier, so the outsiders must "
+    "be examined again."
+)
+def one_round(X: Array, y: Array, C: float, start: list[int], batch: int) -> Any:
+    m = y * (X @ (box_dual(X[start], y[start], C, False) * y[start] @ X[start]))
+    return start + [i for i in np.argsort(m) if m[i] < 0.99 and i not in start][:batch]
+
+
+@grow_working_set.mistake(
+    "This is what you get if only misclassified points join. The dual can also gain from a point "
+    "that is on the correct side, but inside the band."
+)
+def only_errors_join(X: Array, y: Array, C: float, start: list[int], batch: int) -> Any:
+    W = list(start)
+    while True:
+        m = y * (X @ (box_dual(X[W], y[W], C, False) * y[W] @ X[W]))
+        if not (new := [i for i in np.argsort(m) if m[i] < -0.01 and i not in W]):
+            return W
+        W += new[:batch]
+
+
+@grow_working_set.mistake(
+    "This is what you get if the promising points join in the order of their indices. The steepest "
+    "come first."
+)
+def in_the_order_of_the_data(X: Array, y: Array, C: float, start: list[int], batch: int) -> Any:
+    W = list(start)
+    while True:
+        m = y * (X @ (box_dual(X[W], y[W], C, False) * y[W] @ X[W]))
+        if not (new := [i for i in range(len(y)) if m[i] < 0.99 and i not in W]):
+            return W
+        W += new[:batch]
+
+
+@grow_working_set.mistake(
+    "This is what you get if every promising point joins at once. A round admits at most batch."
+)
+def batch_ignored(X: Array, y: Array, C: float, start: list[int], batch: int) -> Any:
+    W = list(start)
+    while True:
+        m = y * (X @ (box_dual(X[W], y[W], C, False) * y[W] @ X[W]))
+        if not (new := [i for i in np.argsort(m) if m[i] < 0.99 and i not in W]):
+            return W
+        W += new
+
+
+@grow_working_set.mistake(
+    "This is what you get if members of the working set compete for the places in a batch. A "
+    "violator stays steep at its cap, so leave the members out before you take the steepest."
+)
+def members_fill_the_batch(X: Array, y: Array, C: float, start: list[int], batch: int) -> Any:
+    W = list(start)
+    while True:
+        m = y * (X @ (box_dual(X[W], y[W], C, False) * y[W] @ X[W]))
+        if not (new := [i for i in np.argsort(m)[:batch] if m[i] < 0.99 and i not in W]):
+            return W
+        W += new
+
+
+@grow_working_set.mistake(
+    "This is what you get if a round always fills its batch. When fewer points are promising, only "
+    "those join."
+)
+def batch_always_filled(X: Array, y: Array, C: float, start: list[int], batch: int) -> Any:
+    W = list(start)
+    while True:
+        m = y * (X @ (box_dual(X[W], y[W], C, False) * y[W] @ X[W]))
+        new = [i for i in np.argsort(m) if i not in W]
+        if not new or m[new[0]] >= 0.99:
+            return W
+        W += new[:batch]
+
+
+@grow_working_set.mistake(
+    "This is what you get if any positive slope lets a point join. It must exceed 0.01."
+)
+def no_threshold(X: Array, y: Array, C: float, start: list[int], batch: int) -> Any:
+    W = list(start)
+    while True:
+        m = y * (X @ (box_dual(X[W], y[W], C, False) * y[W] @ X[W]))
+        if not (new := [i for i in np.argsort(m) if m[i] < 1 and i not in W]):
+            return W
+        W += new[:batch]
+
+
+def two_classes(
+    rng: Generator, n: int, d: int, lams: Range, apart: float = 1, shift: float = 0, more: int = 1
+) -> dict[str, Any]:
+    """Classes that differ along an axis of mixed signs. `more` is the label of the larger one."""
+    y, axis = more * draws.labels(rng, n, n // 2 + 1), -more * (-1.0) ** np.arange(d)
+    X = draws.tidy(rng, (n, d), -2, 2) + np.outer(apart * y + shift, axis)
+    return {"X": X, "y": y, "lam": draws.magnitude(rng, *lams)}
+
+
+def redundant_features(rng: Generator) -> Iterator[Case]:
+    """A feature and its negative can share a weight in any proportion."""
+    case = two_classes(rng, 3, 1, MIDDLE, apart=3)
+    yield case | {"X": case["X"] * [1, -1, 0]}
+    yield two_classes(rng, 4, 7, LOW, more=-1)
+
+
+def awkward_units(rng: Generator) -> Iterator[Case]:
+    yield two_classes(rng, 3, 1, MIDDLE, apart=3, shift=20)
+    case = two_classes(rng, 9, 3, MIDDLE, apart=1.5, shift=-20, more=-1)
+    yield case | {"X": np.round(case["X"] * [0.01, 1, 100], 9)}
+
+
+def l1_objective(classifier: tuple[Array, float], case: Case) -> float:
+    w, b = classifier
+    slack = np.maximum(1 - case["y"] * (case["X"] @ w + b), 0)
+    return slack.sum() + case["lam"] * np.abs(w).sum()
+
+
+@task(
+    points=3,
+    see=f"{SOFT}#another-loss-another-penalty",
+    visible=[
+        on_a_line([3, 1], [1, -1], lam=0.25),
+        on_a_line([1, 3, 4], [1, -1, -1], lam=3.0),
+        {"X": np.array([[1.0, 1], [3, 2], [5, 1]]), "y": np.array([1.0, -1, -1]), "lam": 1.5},
+    ],
+    hidden=[
+        Group(
+            "overlapping and separable classes",
+            draws.each(
+                two_classes, (3, 1, MIDDLE, 3), (20, 2, HIGH, 0.5, 2, -1), (24, 4, LOW, 0.5, -2)
+            ),
+            share=2,
+        ),
+        Group("repeated or constant features, or more features than points", redundant_features),
+        Group("features far from the origin, or in different units", awkward_units),
+        Group(
+            "a penalty that leaves no weight",
+            draws.each(two_classes, (3, 1, HUGE), {"n": 6, "d": 2, "lams": HUGE, "more": -1}),
+        ),
+    ],
+    rtol=1e-4,
+    atol=1e-4,
+    certificate=l1_objective,
+    ruled_out=["cvxpy.Problem", "sklearn.svm"],
+)
+def l1_svm(X: Array, y: Array, lam: float) -> tuple[Array, float]:
+    solution = svm.l1_primal(X, y, lam)
+    return solution.w, solution.b
+
+
+@l1_svm.mistake(
+    "This is the optimum if no weight and no offset may be negative. Unless it is given bounds, "
+    "linprog keeps every unknown at 0 or above."
+)
+def default_bounds(X: Array, y: Array, lam: float) -> Any:
+    n, d = X.shape
+    rows = np.column_stack([y[:, None] * X, y, np.eye(n)])
+    z = linprog(np.r_[[lam] * d, 0, [1] * n], -rows, -np.ones(n)).x
+    return z[:d], z[d]
+
+
+@l1_svm.mistake(
+    "This is the optimum if b may not be negative. linprog assumes that of each unknown whose "
+    "bounds do not say otherwise."
+)
+def offset_not_negative(X: Array, y: Array, lam: float) -> Any:
+    n, d = X.shape
+    rows = np.column_stack([y[:, None] * X, -y[:, None] * X, y, np.eye(n)])
+    z = linprog(np.r_[[lam] * 2 * d, 0, [1] * n], -rows, -np.ones(n)).x
+    return z[:d] - z[d : 2 * d], z[2 * d]
+
+
+@l1_svm.mistake("This is the optimum without an offset. Here b is an unknown too.")
+def l1_without_offset(X: Array, y: Array, lam: float) -> Any:
+    n, d = X.shape
+    rows = np.column_stack([y[:, None] * X, -y[:, None] * X, np.eye(n)])
+    z = linprog(np.r_[[lam] * 2 * d, [1] * n], -rows, -np.ones(n)).x
+    return z[:d] - z[d : 2 * d], 0.0
+
+
+@l1_svm.mistake(
+    "This is the optimum if |b| is penalised like a weight, as it is when X gets a column of ones."
+)
+def l1_offset_penalised(X: Array, y: Array, lam: float) -> Any:
+    n, d = X.shape
+    rows = np.column_stack([y[:, None] * X, -y[:, None] * X, y, -y, np.eye(n)])
+    z = linprog(np.r_[[lam] * (2 * d + 2), [1] * n], -rows, -np.ones(n)).x
+    return z[:d] - z[d : 2 * d], z[2 * d] - z[2 * d + 1]
+
+
+@l1_svm.mistake(
+    "This is the optimum if λ is charged on the slacks, as C was. Here it multiplies the penalty."
+)
+def lam_on_the_slacks(X: Array, y: Array, lam: float) -> Any:
+    n, d = X.shape
+    rows = np.column_stack([y[:, None] * X, -y[:, None] * X, y, -y, np.eye(n)])
+    z = linprog(np.r_[[1] * 2 * d, 0, 0, [lam] * n], -rows, -np.ones(n)).x
+    return z[:d] - z[d : 2 * d], z[2 * d] - z[2 * d + 1]
+
+
+@l1_svm.mistake("This is the optimum with the mean of the slacks. The objective has their sum.")
+def l1_mean_slack(X: Array, y: Array, lam: float) -> Any:
+    n, d = X.shape
+    rows = np.column_stack([y[:, None] * X, -y[:, None] * X, y, -y, np.eye(n)])
+    z = linprog(np.r_[[lam] * 2 * d, 0, 0, [1 / n] * n], -rows, -np.ones(n)).x
+    return z[:d] - z[d : 2 * d], z[2 * d] - z[2 * d + 1]
+
+
+@l1_svm.mistake(
+    "This is what you get if negative weights cost nothing. An absolute value needs two "
+    "inequalities, one for each sign."
+)
+def negative_weights_free(X: Array, y: Array, lam: float) -> Any:
+    n, d = X.shape
+    rows = np.column_stack([y[:, None] * X, -y[:, None] * X, y, -y, np.eye(n)])
+    z = linprog(np.r_[[lam] * d, [0] * (d + 2), [1] * n], -rows, -np.ones(n)).x
+    return z[:d] - z[d : 2 * d], z[2 * d] - z[2 * d + 1]
+
+
+@l1_svm.mistake(
+    "This is the negative of an optimal classifier. linprog wants constraints with ≤, so every "
+    "term of a margin constraint changes its sign, the margin included."
+)
+def margins_not_negated(X: Array, y: Array, lam: float) -> Any:
+    n, d = X.shape
+    rows = np.column_stack([y[:, None] * X, -y[:, None] * X, y, -y, -np.eye(n)])
+    z = linprog(np.r_[[lam] * 2 * d, 0, 0, [1] * n], rows, -np.ones(n)).x
+    return z[:d] - z[d : 2 * d], z[2 * d] - z[2 * d + 1]

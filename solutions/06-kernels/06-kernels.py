@@ -6,8 +6,8 @@
 # the offset and the score. On the way you learn to tell a kernel from an impostor. At the end your
 # machine identifies penguins, and fails in an instructive way when they are weighed in grams.
 #
-# Read [chapter 10, "The kernel trick"](book:10-kernel-trick) first, and allow about three hours.
-# The seven functions are worth {{task points}} points, and the two written questions {{written points}}.
+# Read [chapter 10, "The kernel trick"](book:10-kernel-trick) first, and allow three to four hours.
+# The functions are worth {{task points}} points, and the written questions {{written points}}.
 #
 # **How to work.** In each task, replace `raise NotImplementedError()` with your code, run the
 # cell, and run the check below it. You may add cells, write helpers, and call your earlier
@@ -16,6 +16,10 @@
 # `sklearn.svm` would do the work for you, and are ruled out. The book's library `slmlib` is not
 # available to answers. Leave your arguments as you found them: the experiments use them again, and
 # the check tells you if a function changes one.
+#
+# **Hints.** Several tasks state a goal, and leave the formula to you. Try with a pen first, and open
+# the hints one at a time when you are stuck. They cost nothing, and the last one gives the formula.
+# The checks' remarks use the same symbols as the hints and the book.
 #
 # **How it is graded.** Your functions are called on other cases than the checks', of the kinds
 # that each task names. Unless a task says otherwise, a number counts as right if it is within
@@ -41,12 +45,11 @@ plots.use_style()
 # %% [markdown]
 # ## Task 1: features, the hard way ({{points}})
 #
-# To appreciate the trick, do without it once. For $c > 0$, the
-# [polynomial kernel](book:10-kernel-trick#the-polynomial-kernel) of degree 2 multiplies out to
+# To appreciate the trick, do without it once. For $c > 0$, find the feature map of the
+# [polynomial kernel](book:10-kernel-trick#the-polynomial-kernel) of degree 2, so that for all inputs
 #
-# $$(\mathbf{x}^\top\mathbf{z} + c)^2 = \sum_d x_d^2 z_d^2 + 2\sum_{d < e} x_d x_e z_d z_e + 2c\sum_d x_d z_d + c^2.$$
+# $$\boldsymbol{\phi}(\mathbf{x})^\top\boldsymbol{\phi}(\mathbf{z}) = (\mathbf{x}^\top\mathbf{z} + c)^2.$$
 #
-# Write the feature map for which this is $\boldsymbol{\phi}(\mathbf{x})^\top\boldsymbol{\phi}(\mathbf{z})$.
 # Each feature is a monomial times a positive factor, which you must work out. Use this order:
 #
 # 1. the $D$ squares $x_1^2, \dots, x_D^2$;
@@ -57,9 +60,24 @@ plots.use_style()
 # Any $D \ge 1$ may occur. With $D = 1$ there are no products. The inputs may be zero or negative,
 # and both they and $c$ may be very small or very large.
 #
-# <details><summary>Hint</summary>
+# <details><summary>Hint 1: where to start</summary>
 #
-# A factor in the feature map appears twice in the inner product, once from each point. Collect the
+# Multiply out $(x_1z_1 + x_2z_2 + c)^2$. Can you write each term as something that depends only on
+# $\mathbf{x}$, times the same thing for $\mathbf{z}$?
+#
+# </details>
+#
+# <details><summary>Hint 2: the key step</summary>
+#
+# $$(\mathbf{x}^\top\mathbf{z} + c)^2 = \sum_d x_d^2 z_d^2 + 2\sum_{d < e} x_d x_e z_d z_e + 2c\sum_d x_d z_d + c^2.$$
+#
+# A factor in the feature map appears twice in the inner product, once from each point.
+#
+# </details>
+#
+# <details><summary>Hint 3: the formula</summary>
+#
+# The four blocks are $x_d^2$, then $\sqrt2\,x_d x_e$, then $\sqrt{2c}\,x_d$, and last $c$. Collect the
 # columns in a list, and join them with `np.column_stack`.
 #
 # </details>
@@ -250,29 +268,56 @@ if ready("polynomial_gram", "gaussian_gram", "is_gram_matrix"):
 # %% [markdown]
 # ## Task 5: the kernel dual ({{points}})
 #
-# This function trains the machine, and it never sees a point. Solve the
-# [kernel dual](book:10-kernel-trick#the-kernel-dual) with an offset, and return the multipliers:
+# This function trains the machine, and it never sees a point. We want the soft margin, with an offset,
+# on features $\boldsymbol{\phi}(\mathbf{x}_i)$ that may be too many to write down:
 #
-# $$\max_{\boldsymbol{\alpha}}\; \sum_i \alpha_i - \tfrac12\sum_{i,j} \alpha_i\alpha_j y_i y_j K_{ij}
-# \quad\text{subject to}\quad 0 \le \alpha_i \le C, \quad \sum_i \alpha_i y_i = 0.$$
+# $$\min_{\mathbf{w},\,b,\,\boldsymbol{\xi}}\ \tfrac12\lVert\mathbf{w}\rVert^2 + C\sum_i \xi_i
+# \quad\text{subject to}\quad y_i\bigl(\mathbf{w}^\top\boldsymbol{\phi}(\mathbf{x}_i) + b\bigr) \ge 1 - \xi_i,
+# \quad \xi_i \ge 0.$$
+#
+# All that you have is the Gram matrix,
+# $K_{ij} = \boldsymbol{\phi}(\mathbf{x}_i)^\top\boldsymbol{\phi}(\mathbf{x}_j)$. Write
+# [the dual](book:10-kernel-trick#the-kernel-dual) so that it needs nothing else, and solve it with
+# cvxpy. Return the Lagrange multipliers $\alpha_i \ge 0$ of the margin constraints, for the problem
+# scaled as it is here.
 #
 # Both classes occur, $N \le 20$ and $0 < C \le 10$. The matrix is a valid Gram matrix, but it may
 # be singular. Then several $\boldsymbol{\alpha}$ can be optimal, and any of them will do. You are
-# judged on the constraints, the objective and the sums $\sum_j \alpha_j y_j K_{ij}$, each to within
-# 0.005 plus 0.1% of its size.
+# judged on the dual's constraints, its objective, and the values
+# $\mathbf{w}^\top\boldsymbol{\phi}(\mathbf{x}_i)$ that your multipliers give, each to within 0.005 plus
+# 0.1% of its size.
 #
-# Three things to know about cvxpy:
+# Four things to know about cvxpy:
 #
 # - `cp.quad_form(v, K)` is $\mathbf{v}^\top K\mathbf{v}$, but it sometimes rejects a valid Gram
 #   matrix because of rounding. Pass `cp.psd_wrap(K)` in place of `K` to vouch for it.
 # - The product of a variable and an array, entry by entry, is `cp.multiply`, not `*`.
 # - Solve with `solver=cp.CLARABEL`. The default is accurate enough for the grade, but can be too
 #   rough for the next task's threshold when you put the parts together.
+# - After solving, a variable's numbers are in its attribute `value`.
 #
-# <details><summary>Hint</summary>
+# <details><summary>Hint 1: where to start</summary>
 #
-# The double sum is a quadratic form in the vector with entries $\alpha_i y_i$. After solving, a
-# variable's numbers are in its attribute `value`.
+# Recall or derive [the dual of the linear soft margin](book:08-soft-margin#the-dual), with
+# $\boldsymbol{\phi}(\mathbf{x}_i)$ for $\mathbf{x}_i$. Where in it do the features occur? Do they occur
+# in its constraints?
+#
+# </details>
+#
+# <details><summary>Hint 2: the key step</summary>
+#
+# They occur only in $\lVert\mathbf{w}\rVert^2$, with
+# $\mathbf{w} = \sum_i \alpha_i y_i\boldsymbol{\phi}(\mathbf{x}_i)$. Multiply out
+# $\mathbf{w}^\top\mathbf{w}$, using another index for each of the two sums.
+#
+# </details>
+#
+# <details><summary>Hint 3: the formula</summary>
+#
+# $$\max_{\boldsymbol{\alpha}}\; \sum_i \alpha_i - \tfrac12\sum_{i,j} \alpha_i\alpha_j y_i y_j K_{ij}
+# \quad\text{subject to}\quad 0 \le \alpha_i \le C, \quad \sum_i \alpha_i y_i = 0.$$
+#
+# The double sum is a quadratic form in the vector with entries $\alpha_i y_i$.
 #
 # </details>
 
@@ -295,18 +340,33 @@ check("kernel_dual")
 # %% [markdown]
 # ## Task 6: the offset without weights ({{points}})
 #
-# There is no $\mathbf{w}$ to compute the offset from, but
-# [none is needed](book:10-kernel-trick#predicting-with-a-kernel). Each free support vector $i$ gives
+# The machine's score is $f(\mathbf{x}) = \mathbf{w}^\top\boldsymbol{\phi}(\mathbf{x}) + b$. You cannot
+# compute $\mathbf{w}$, but [you can still find the offset](book:10-kernel-trick#predicting-with-a-kernel).
+# Each *free* support vector, one whose multiplier lies strictly between 0 and $C$, determines $b$. Work
+# out how, from `alpha`, `K` and `y` alone, and return the mean of the values that they give.
+#
+# The multipliers are optimal, but they come from a solver, so a 0 may arrive as $10^{-9}$ and a $C$ as
+# $C - 10^{-9}$. Count a multiplier as free if it is more than $10^{-4}C$ away from both bounds. At least
+# one is, and none lies near that threshold. Here $C$ ranges from $10^{-6}$ to $10^4$, and the rounding
+# scales with it. Your result may be off by $10^{-4}$.
+#
+# <details><summary>Hint 1: where to start</summary>
+#
+# Where does a free support vector lie, relative to the band? What is its score, then?
+#
+# </details>
+#
+# <details><summary>Hint 2: the key step</summary>
+#
+# It lies on the edge, so $y_i f(\mathbf{x}_i) = 1$, which for a label of $\pm1$ means
+# $f(\mathbf{x}_i) = y_i$. Put $\mathbf{w} = \sum_j \alpha_j y_j\boldsymbol{\phi}(\mathbf{x}_j)$ into the
+# score. Which points does that sum run over?
+#
+# </details>
+#
+# <details><summary>Hint 3: the formula</summary>
 #
 # $$b = y_i - \sum_{j=1}^N \alpha_j y_j K_{ij}.$$
-#
-# Return the mean of these values. The multipliers are optimal, but they come from a solver, so a 0
-# may arrive as $10^{-9}$ and a $C$ as $C - 10^{-9}$. Count a multiplier as free if it is more than
-# $10^{-4}C$ away from both bounds. At least one is, and none lies near that threshold. Here $C$
-# ranges from $10^{-6}$ to $10^4$, and the rounding scales with it. Your result may be off by
-# $10^{-4}$.
-#
-# <details><summary>Hint</summary>
 #
 # Compute the right side for every $i$ first, and only then select the free ones. Combine two
 # conditions on arrays with `&`.
@@ -330,18 +390,29 @@ check("kernel_offset")
 # %% [markdown]
 # ## Task 7: scoring new points ({{points}})
 #
-# A kernel machine keeps its training points, and
-# [scores a new input](book:10-kernel-trick#predicting-with-a-kernel) by comparing it with them:
+# A kernel machine keeps its training points, so that it can
+# [score a new input](book:10-kernel-trick#predicting-with-a-kernel). For each row $\mathbf{x}$ of `X_new`,
+# return $f(\mathbf{x}) = \mathbf{w}^\top\boldsymbol{\phi}(\mathbf{x}) + b$, where $\mathbf{w}$ is the weight
+# vector that the multipliers give in the dual of task 5. Return the scores, not their signs.
+#
+# You reach the features only through `kernel`, a function like those of tasks 2 and 3 with its
+# parameters already chosen: `kernel(A, B)` takes two two-dimensional arrays, and returns the matrix of
+# shape `(len(A), len(B))`. The multipliers are any numbers from 0 up, and need not be optimal, so use all
+# of them as they are, however small. There may be more new points than training points, fewer, or just
+# one, and there may be a single training point.
+#
+# <details><summary>Hint 1: where to start</summary>
+#
+# The weight vector is a combination of the training points' feature vectors. With which coefficients?
+# What becomes of each term when you multiply by $\boldsymbol{\phi}(\mathbf{x})$?
+#
+# </details>
+#
+# <details><summary>Hint 2: the formula</summary>
+#
+# From $\mathbf{w} = \sum_j \alpha_j y_j\boldsymbol{\phi}(\mathbf{x}_j)$,
 #
 # $$f(\mathbf{x}) = \sum_{j=1}^N \alpha_j y_j\, k(\mathbf{x}_j, \mathbf{x}) + b.$$
-#
-# Return the scores, not their signs. The argument `kernel` is a function like those of tasks 2 and
-# 3 with its parameters already chosen: `kernel(A, B)` takes two two-dimensional arrays, and returns
-# the matrix of shape `(len(A), len(B))`. The multipliers are any numbers from 0 up, so use all of
-# them as they are, however small. There may be more new points than training points, fewer, or
-# just one.
-#
-# <details><summary>Hint</summary>
 #
 # One call of `kernel` is enough. Decide which axis of its result the sum runs over.
 #
@@ -451,6 +522,66 @@ if ready("gaussian_gram", "kernel_dual", "kernel_offset", "kernel_scores"):
 #   perfectly.
 # - [0.5] (b) New birds score about $b$.
 # - [1] (c) No, because the two features have different scales.
+# ### END SOLUTION
+
+# %% [markdown]
+# The next question needs an experiment of your own. Read it first, and then work in this cell.
+
+# %%
+# Your experiment on choosing the width.
+
+# %% [markdown]
+# ## Written question 3 ({{points}})
+#
+# The training error cannot choose $\gamma$, and holding points back for the choice wastes data. Someone
+# proposes a third way: "Train with several values of $\gamma$, and keep the machine with the fewest
+# support vectors." Design an experiment that finds out whether this is a good rule, and run it in the
+# cell above with your own machine. The data, what you vary and the plot are your choice.
+# `datasets.moons(n, noise=..., seed=...)` and `datasets.mixture(n, seed=...)` give as many samples as you
+# like, and some 80 training points keep each fit quick. If a machine has no free support vector,
+# `kernel_offset` cannot serve it; say what you did about that. Your marker reads only what you write
+# below.
+#
+# (a) Describe your design: the data, what you varied, what you held fixed, how you counted support
+# vectors, and what you compared the rule with.
+#
+# (b) Give your main numbers, with a measure of their spread.
+#
+# (c) Would you use the rule? Say how far your evidence reaches.
+
+# %% [markdown] nbgrader={"grade_id": "fewest_support_vectors", "solution": true, "grade": true, "points": 4}
+# **Your answer on choosing the width.**
+#
+# ### BEGIN SOLUTION
+# One design of many. (a) Twelve samples of 80 moons with noise 0.3, and one test set of 2000. On each
+# sample, eight values of $\gamma$ from 0.03 to 100, at $C = 1$ and again at $C = 1000$. A support vector
+# has $\alpha_i > 10^{-4}C$. Without a free one, $b$ is the midpoint of the optimal offsets. Ties go to
+# the smaller $\gamma$. The controls are the least training error, a fixed $\gamma = 1$, and the best
+# $\gamma$ in hindsight, which looks at the test set and so is only a yardstick.
+#
+# (b) The mean test errors in per cent. In brackets is the excess over hindsight, with its standard error.
+#
+# | choice of $\gamma$ | $C = 1$ | $C = 1000$ |
+# |---|---|---|
+# | hindsight | 9.1 | 9.6 |
+# | fewest support vectors | 10.1 (1.0 ± 0.4) | 12.5 (2.9 ± 0.8) |
+# | least training error | 20.5 (11.4 ± 1.7) | 16.4 (6.8 ± 0.8) |
+# | always 1 | 9.5 (0.4 ± 0.1) | 13.5 (3.8 ± 0.7) |
+#
+# (c) As a first guess, yes. The rule is far better than the training error, and at $C = 1$ it comes
+# within about a point of the best. At the high fee it loses three points, and at neither fee is it
+# clearly better than a sensible fixed $\gamma$. This is one kind of data in two dimensions, so I would
+# still confirm the choice on held-out points.
+#
+# *Rubric.*
+#
+# - [1] (a) A range of $\gamma$ from too wide to too narrow, with $C$ and the sample the same along it,
+#   and a stated threshold for a support vector.
+# - [1] (a) Judges the rule's choice on new points, against a control on the same samples, such as the
+#   best $\gamma$, another rule or a fixed value.
+# - [1] (b) Test errors over repeats, with their spread.
+# - [1] (c) A conclusion that follows from the numbers, whichever way they fall, and is limited to what
+#   was tried.
 # ### END SOLUTION
 
 # %% [markdown]

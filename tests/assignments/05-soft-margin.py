@@ -1,5 +1,7 @@
 """Other correct solutions of 05-soft-margin. Each is named task__idea, and must earn full marks."""
 
+import heapq
+
 import cvxpy as cp
 import numpy as np
 from scipy import optimize
@@ -189,3 +191,68 @@ def most_violating_pair__by_masked_arrays(alpha, K, y, C):
     return np.array(
         [np.ma.array(error, mask=at_top).argmin(), np.ma.array(error, mask=at_bottom).argmax()]
     )
+
+
+def grow_working_set__by_the_primal_and_a_heap(X, y, C, start, batch):
+    def join(working):
+        w, _ = slack_primal(X[working], y[working], C)
+        margins = {i: y[i] * (X[i] @ w) for i in set(range(len(y))) - set(working)}
+        worst = heapq.nsmallest(batch, margins, key=margins.get)
+        new = [i for i in worst if margins[i] < 0.99]
+        return join(working + new) if new else working
+
+    return join(start)
+
+
+def grow_working_set__by_bounds_on_the_whole_dual(X, y, C, start, batch):
+    Q, working = np.outer(y, y) * (X @ X.T), np.array(start)
+    for _ in y:
+        is_member = np.isin(np.arange(len(y)), working)
+        gradient = optimize.minimize(
+            lambda a: (a @ Q @ a / 2 - a.sum(), Q @ a - 1),
+            0 * y,
+            jac=True,
+            bounds=optimize.Bounds(0, C * is_member),
+            tol=1e-12,
+        ).jac
+        order = np.argsort(gradient)
+        new = order[(gradient < -0.01)[order] & ~is_member[order]][:batch]
+        if not new.size:
+            return working
+        working = np.append(working, new)
+
+
+def l1_svm__positive_and_negative_parts(X, y, lam):
+    n, d = X.shape
+    signed = y[:, None] * np.c_[X, np.ones(n)]
+    price = np.r_[np.full(d, lam), 0]
+    z = optimize.linprog(
+        np.r_[price, price, np.ones(n)], np.c_[-signed, signed, -np.eye(n)], -np.ones(n)
+    ).x
+    *w, b = z[: d + 1] - z[d + 1 : -n]
+    return w, b
+
+
+def l1_svm__prices_of_the_dual(X, y, lam):
+    load = X.T * y
+    dual = optimize.linprog(
+        -np.ones(len(y)), np.r_[load, -load], np.full(2 * len(load), lam), [y], [0], bounds=(0, 1)
+    )
+    upper, lower = np.split(dual.ineqlin.marginals, 2)
+    return lower - upper, -dual.eqlin.marginals[0]
+
+
+def l1_svm__as_least_absolute_deviations(X, y, lam):
+    # Twice a hinge is |1 - m| + 1 - m, and each weight is one more residual.
+    n, d = X.shape
+    signed = y[:, None] * np.c_[X, np.ones(n)]
+    rows, targets = np.r_[signed, 2 * lam * np.eye(d, d + 1)], np.r_[np.ones(n), np.zeros(d)]
+    z = optimize.milp(
+        np.r_[-signed.sum(axis=0), np.ones(n + d)],
+        constraints=[
+            (np.c_[rows, np.eye(n + d)], targets, np.inf),
+            (np.c_[rows, -np.eye(n + d)], -np.inf, targets),
+        ],
+        bounds=(-np.inf, np.inf),
+    ).x
+    return z[:d], z[d]
