@@ -6,8 +6,8 @@
 # see through a renamed program, compare molecules, and find the places in DNA where an intron ends.
 #
 # Read [chapter 11, "Kernels for sequences, trees and graphs"](book:11-structured-kernels) first,
-# and allow about three hours. The seven functions are worth {{task points}} points, and the two written
-# questions {{written points}}.
+# and allow three to four hours. The functions are worth {{task points}} points, and the written
+# questions {{written points}}. The last question asks for an experiment of your own design.
 #
 # **How to work.** In each task, replace `raise NotImplementedError()` with your code, run the
 # cell, and run the check below it. You may add cells, write helpers, and call your earlier
@@ -15,6 +15,9 @@
 # and SciPy. scikit-learn's `CountVectorizer` would do the counting for you, and is ruled out. The
 # book's library `slmlib` is not available to answers. Leave your arguments as you found them: the
 # experiments use them again, and the check tells you if a function changes one.
+#
+# **Hints.** Where a task states a goal and no formula, finding the formula is part of the task. Try
+# with a pen first, then open the hints one at a time: they cost nothing, and the last gives it away.
 #
 # **How it is graded.** Your functions are called on other cases than the checks', of the kinds
 # that each task names. A number counts as right if it is within $10^{-7}$ plus $10^{-5}$ times its
@@ -75,13 +78,31 @@ check("kmer_counts")
 # $$K_{ij} = \sum_u \phi_u(a_i)\,\phi_u(b_j).$$
 #
 # The strings are as in task 1. They may differ in length, from 0 to 300 characters, so some may be
-# shorter than `k`. There is no time to list all possible k-mers: `k` may be as large as 12 with
-# an alphabet of 20 letters, which makes $4 \cdot 10^{15}$ of them.
+# shorter than `k`. The sum runs over all possible k-mers, and `k` may be as large as 12 with an
+# alphabet of 20 letters, which makes $4 \cdot 10^{15}$ terms. Find a way to get the same number from
+# a few hundred terms at most.
 #
-# <details><summary>Hint</summary>
+# <details><summary>Hint 1: where to start</summary>
 #
-# Only k-mers that occur in both strings contribute. Count each string once, before the loop over
-# pairs, or the experiment at the end will keep you waiting.
+# Work out the kernel of TATAT and ATAT for $k = 2$. How many of the 16 terms did you need?
+#
+# </details>
+#
+# <details><summary>Hint 2: the terms that matter</summary>
+#
+# A term is 0 unless its k-mer occurs in both strings, so the keys of either dictionary cover all that
+# matter. Count each string once, before the loop over pairs, or the experiments at the end will keep
+# you waiting.
+#
+# </details>
+#
+# <details><summary>Hint 3: the formula</summary>
+#
+# With $U_i$ the keys of `kmer_counts(A[i], k)`,
+#
+# $$K_{ij} = \sum_{u \in U_i} \phi_u(a_i)\,\phi_u(b_j),$$
+#
+# where $\phi_u(b_j)$ is 0 if $u$ is not among the keys for $b_j$.
 #
 # </details>
 
@@ -109,21 +130,37 @@ check("spectrum_gram")
 # ## Task 3: normalisation ({{points}})
 #
 # A long string has large counts, and so seems similar to everything.
-# [Normalisation](book:11-structured-kernels#normalisation) replaces each inner product with the
-# cosine of the angle between the feature vectors. Writing $k(a, b)$ for the kernel,
+# [Normalisation](book:11-structured-kernels#normalisation) removes the effect of size: it scales every
+# feature vector to length 1 before the inner products are taken. Return the Gram matrix $\tilde{K}$ of
+# the scaled vectors, without ever seeing a vector.
 #
-# $$\tilde{K}_{ij} = \frac{K_{ij}}{\sqrt{k(a_i, a_i)\,k(b_j, b_j)}}.$$
+# All you have is values of the kernel $k(a, b) = \boldsymbol{\phi}(a)^\top\boldsymbol{\phi}(b)$:
+# `K[i, j]` is $k(a_i, b_j)$, `own_A[i]` is $k(a_i, a_i)$ and `own_B[j]` is $k(b_j, b_j)$. All three
+# arguments are arrays of floats. An object without any parts has the feature vector $\mathbf{0}$, which
+# cannot be scaled. Its whole row or column of the result must be 0, not NaN. The kernel need not be a
+# count: entries of `K` may be negative, and an own value that is not 0 lies anywhere from $10^{-6}$ to
+# $10^{12}$.
 #
-# When `A` and `B` differ, the values under the root are not in `K`, so you get them separately:
-# `own_A[i]` is $k(a_i, a_i)$ and `own_B[j]` is $k(b_j, b_j)$. An object without any parts has the
-# value 0 there. Its whole row or column of the result must be 0, not NaN. All three arguments are
-# arrays of floats. The kernel need not be a count: entries of `K` may be negative, and an own value
-# that is not 0 lies anywhere from $10^{-6}$ to $10^{12}$.
+# <details><summary>Hint 1: where to start</summary>
 #
-# <details><summary>Hint</summary>
+# How is the length of a vector written with an inner product? Which of your arguments holds that?
 #
-# `np.outer` builds a matrix from a factor for each row and a factor for each column. Where a
-# denominator is 0, so is the numerator.
+# </details>
+#
+# <details><summary>Hint 2: scalars come out</summary>
+#
+# The scaled vector is $\boldsymbol{\phi}(a)/\lVert\boldsymbol{\phi}(a)\rVert$, and a scalar can be taken
+# out of an inner product. So each entry of `K` gets one factor for its row and one for its column.
+# `np.outer` builds the matrix of such products.
+#
+# </details>
+#
+# <details><summary>Hint 3: the formula</summary>
+#
+# $$\tilde{K}_{ij} = \frac{K_{ij}}{\sqrt{k(a_i, a_i)\,k(b_j, b_j)}},$$
+#
+# the cosine of the angle between the two vectors. Where the denominator is 0, so is the numerator, and
+# you may divide by 1 instead.
 #
 # </details>
 
@@ -190,12 +227,32 @@ check("positional_gram")
 # Leaves count, and so does the whole tree. The order of children matters. A node may have any number
 # of children, and the trees have at most 200 nodes, so recursion is safe. A label has one or more
 # letters, digits or arithmetic signs, and upper and lower case differ. A leaf may have the same label
-# as a node with children.
+# as a node with children. Look for a method that does not compare every node with every other.
 #
-# <details><summary>Hint</summary>
+# <details><summary>Hint 1: where to start</summary>
 #
-# Python compares nested tuples all the way down, and accepts them as keys of a dictionary. So for
-# trees of this size, a subtree can serve as its own entry in the code book.
+# List the subtrees of $a \times a + b$ and of $a \times a + a$, one for each node. How many pairs does
+# the leaf $a$ contribute, and how could you tell without listing the pairs?
+#
+# </details>
+#
+# <details><summary>Hint 2: a census of each tree</summary>
+#
+# Count how often each subtree occurs in each tree, as you did for k-mers. The subtrees of a tree are the
+# tree itself and the subtrees of its children. Python compares nested tuples all the way down, and
+# accepts them as keys of a dictionary, so a subtree can be its own key.
+#
+# </details>
+#
+# <details><summary>Hint 3: the formula</summary>
+#
+# Let $\phi_u(t)$ be the number of nodes of $t$ whose subtree is $u$, and let $[t = u]$ be 1 if the two
+# are equal and 0 if not. Then
+#
+# $$\phi_u(t) = [t = u] + \sum_{c \text{ a child of } t} \phi_u(c), \qquad
+# k(s, t) = \sum_u \phi_u(s)\,\phi_u(t).$$
+#
+# Adding two `Counter` objects adds their counts for all $u$ at once.
 #
 # </details>
 
@@ -281,7 +338,7 @@ if ready("normalise_gram", "subtree_kernel"):
 # becomes `("C", ("C", "O"))`, and a carbon without neighbours becomes `("C", ())`. A graph has at
 # least one node, and may have no edges. The labels in this task's cases are strings of one or more
 # letters or digits, and upper and lower case differ. If you do nothing to them but sort, your
-# function will also work on its own output, which helps in the next task.
+# function will also work on its own output, which helps in `wl_gram`.
 # So do real tuples: this task accepts lists in their place, but a `Counter` cannot count lists.
 #
 # <details><summary>Hint</summary>
@@ -453,6 +510,78 @@ if ready("spectrum_gram", "normalise_gram", "positional_gram"):
 # - [0.5] (c) Long k-mers overfit.
 # - [0.5] (c) The reason: long matches at the same place are rare.
 # - [1] (d) The positional kernel suffers, because the signal moves to other features.
+# ### END SOLUTION
+
+# %%
+# Your experiment for the written question below goes here. Add cells as you need them.
+
+# %% [markdown]
+# ## Written question 3 ({{points}})
+#
+# On these strings the positional kernel tends to do better with $k = 2$ or 3 than with $k = 1$. Two
+# colleagues disagree about why. One says that *neighbouring* letters mean something together. The other
+# says that any $k > 1$ makes the classifier non-linear in the letters, and that groups of positions from
+# anywhere in the string would help as much.
+#
+# Design an experiment on which their predictions differ, and run it in the cell above. Allow half an
+# hour. Your marker reads only your answer, so give the design, the numbers and the conclusion in words.
+#
+# (a) What did you vary, what did you hold fixed, and how did you repeat it? What does each colleague
+# predict?
+#
+# (b) Give your results, with a measure of their spread.
+#
+# (c) Who is right? Say also what your experiment leaves open.
+#
+# <details><summary>Hint 1: where to start</summary>
+#
+# You need no new kernel. What could you do to the strings that changes which letters are neighbours,
+# and yet loses nothing that they say about the label?
+#
+# </details>
+#
+# <details><summary>Hint 2: a control that you can check</summary>
+#
+# If your change is of the right kind, it leaves the Gram matrix for $k = 1$ exactly as it was. The cell
+# that drew the two panels shows how to sample strings and train on them. One test set of 200 strings
+# measures an error to only about two percentage points, so repeat, and compare on the same samples.
+#
+# </details>
+#
+# <details><summary>Hint 3: one design</summary>
+#
+# Reorder the 60 positions at random, in the same way for every string. Measure how much a larger $k$
+# gains over $k = 1$, before and after. Repeat with new samples and new orders.
+#
+# </details>
+
+# %% [markdown] nbgrader={"grade_id": "neighbouring_letters", "solution": true, "grade": true, "points": 3}
+# **Your answer on neighbouring letters.**
+#
+# ### BEGIN SOLUTION
+# (a) I shuffled the 60 positions, in the same way in every string. That keeps all the information, and
+# the number of features, but a window now joins unrelated places. The first colleague predicts that the
+# gain over $k = 1$ disappears, the second that it stays. I drew 20 balanced samples of 200 training and
+# 400 test strings, each with a new shuffle, and used each for both versions and all $k$, with the
+# normalised kernel and $C = 10$.
+#
+# (b) For $k = 1, 2, 3$ the mean errors were 7.2, 3.8 and 3.9% on the intact strings, and 7.2, 6.8 and
+# 8.4% on the shuffled ones. Sample by sample, the gain of $k = 2$ over $k = 1$ was $3.4 \pm 0.3$ points
+# intact and $0.4 \pm 0.3$ shuffled (mean and standard error). For $k = 3$ it was $3.3 \pm 0.3$ and
+# $-1.2 \pm 0.4$.
+#
+# (c) The first colleague. Random groups give no clear gain, and random triples do harm. The experiment
+# does not say which neighbours matter: it may be the one pair AG. Nor does it rule out that a few well
+# chosen distant pairs would help, or that random ones would with far more data.
+#
+# *Rubric.*
+#
+# - [1] (a) A control that parts neighbours and keeps the information, such as one shuffle of the
+#   positions for all strings. A shuffle of its own for each string does not qualify.
+# - [0.5] (a) A fair comparison: the same samples and settings for both versions, tested on unseen strings.
+# - [0.5] (b) Errors for $k = 1$ and a larger $k$, with and without the change.
+# - [0.5] (b) A spread over repeated samples or shuffles.
+# - [0.5] (c) A conclusion that follows from the student's own numbers and their spread, with one limit.
 # ### END SOLUTION
 
 # %% [markdown]

@@ -9,13 +9,17 @@
 #
 # Read [chapter 12, "The representer theorem"](book:12-representer-theorem) and
 # [chapter 13, "Support vector regression"](book:13-support-vector-regression) first, and allow
-# three to four hours. The eight functions are worth {{task points}} points, and the two written questions {{written points}}.
+# about four hours. The functions are worth {{task points}} points, and the written questions
+# {{written points}}. The last question asks for an experiment of your own design.
 #
 # **How to work.** In each task, replace `raise NotImplementedError()` with your code, run the
 # cell, and run the check below it. You may add cells, write helpers, and call your earlier
 # functions; an error in one of them costs points only once. Use Python's standard library, NumPy,
-# SciPy and cvxpy. `sklearn.svm` is ruled out in tasks 3, 6, 7 and 8, and the book's library
-# `slmlib` is not available to answers.
+# SciPy and cvxpy. `sklearn.svm` would solve the problems for you, and is ruled out. The book's
+# library `slmlib` is not available to answers.
+#
+# **Hints.** Where a task states a goal and no formula, finding the formula is part of the task. Try
+# with a pen first, then open the hints one at a time: they cost nothing, and the last gives it away.
 #
 # **How it is graded.** Your functions are called on other cases than the checks', of the kinds
 # that each task names. Unless a task says otherwise, a number counts as right if it is within
@@ -24,9 +28,11 @@
 # has 10 seconds, far more than it needs.
 #
 # **Conventions.** `X` has shape `(N, D)`, with one point $\mathbf{x}_i$ per row. `y` has shape
-# `(N,)`. It holds labels $-1$ and $+1$ in tasks 2 to 4, and real targets from task 5 on. A Gram
-# matrix `K` has shape `(N, N)`. It is symmetric and positive semidefinite, but may be singular.
-# All are arrays of floats. Losses are summed, not averaged, and an offset is never penalised.
+# `(N,)`. It holds labels $-1$ and $+1$ in the tasks on classification, and real targets in those on
+# regression. A Gram matrix `K` has shape `(N, N)` and the entries
+# $K_{ij} = \boldsymbol{\phi}(\mathbf{x}_i)^\top\boldsymbol{\phi}(\mathbf{x}_j)$, for a feature map
+# $\boldsymbol{\phi}$ that you never see. `K` is symmetric and positive semidefinite, but may be singular.
+# All three are arrays of floats. Losses are summed, not averaged, and an offset is never penalised.
 #
 # Leave your arguments as you found them: the experiments use them again, and the check tells you if
 # a function changes one.
@@ -49,16 +55,35 @@ plots.use_style()
 # $$\mathbf{w} = \mathbf{w}_\parallel + \mathbf{w}_\perp, \qquad
 # \mathbf{w}_\parallel = X^\top\boldsymbol{\beta}, \qquad X\mathbf{w}_\perp = \mathbf{0}.$$
 #
-# Return $\mathbf{w}_\parallel$. The rows of `X` are neither orthogonal nor of length 1. There may
-# be a single row, or more rows than columns. They may also be linearly dependent, as when a point
-# occurs twice or is the origin, and then $XX^\top$ has no inverse. The entries of `X` and `w` may
-# be as small as $10^{-4}$ or in the thousands. A row may be a few hundred times shorter than
-# another, or nearly parallel to it, and still add a direction.
+# Work out how to find $\mathbf{w}_\parallel$ from these conditions, and return it. The rows of `X`
+# need not be orthogonal or of length 1. There may be a single row, or more rows than columns. They
+# may also be linearly dependent, as when a point occurs twice or is the origin. The entries of `X`
+# and `w` may be as small as $10^{-4}$ or in the thousands. A row may be a few hundred times shorter
+# than another, or nearly parallel to it, and still add a direction.
 #
-# <details><summary>Hint</summary>
+# <details><summary>Hint 1: where to start</summary>
 #
-# Of all combinations of the rows, the projection is the one nearest to $\mathbf{w}$. Finding its
-# coefficients is a least-squares problem, and NumPy's solver for those copes with dependence.
+# The only unknown is $\boldsymbol{\beta}$. Can you combine the three conditions into one equation in
+# which $\mathbf{w}_\parallel$ and $\mathbf{w}_\perp$ no longer appear?
+#
+# </details>
+#
+# <details><summary>Hint 2: an equation that may have many solutions</summary>
+#
+# Multiply the first condition by $X$. The matrix in front of $\boldsymbol{\beta}$ has no inverse if the
+# rows are dependent, so `np.linalg.solve` will not do. But you have met such equations before, as the
+# condition for the minimum of a sum of squares.
+#
+# </details>
+#
+# <details><summary>Hint 3: the formula</summary>
+#
+# $XX^\top\boldsymbol{\beta} = X\mathbf{w}$ are the normal equations of
+#
+# $$\min_{\boldsymbol{\beta}}\ \lVert X^\top\boldsymbol{\beta} - \mathbf{w}\rVert^2 .$$
+#
+# `np.linalg.lstsq` solves that problem even with dependent rows, and every solution gives the same
+# $\mathbf{w}_\parallel = X^\top\boldsymbol{\beta}$.
 #
 # </details>
 
@@ -185,32 +210,53 @@ if ready("representer_check"):
 # %% [markdown]
 # ## Task 3: the kernel primal ({{points}})
 #
-# Under the L2 penalty we may substitute $\mathbf{w} = \sum_j \beta_j\boldsymbol{\phi}(\mathbf{x}_j)$
-# before solving. For the hinge loss with an offset, that gives the
-# [kernel primal](book:12-representer-theorem#the-kernel-primal),
+# Here is the support vector machine in a feature space, which may have infinitely many dimensions:
 #
-# $$\min_{\boldsymbol{\beta},\, b}\ \sum_{i=1}^N \max\bigl\{1 - y_i\bigl((K\boldsymbol{\beta})_i + b\bigr),\ 0\bigr\}
-# + \lambda\,\boldsymbol{\beta}^\top K\boldsymbol{\beta}.$$
+# $$\min_{\mathbf{w},\, b}\ \sum_{i=1}^N \max\bigl\{1 - y_i\bigl(\mathbf{w}^\top\boldsymbol{\phi}(\mathbf{x}_i) + b\bigr),\ 0\bigr\}
+# + \lambda\lVert\mathbf{w}\rVert^2 .$$
 #
-# There are no constraints: the coefficients are not multipliers, and take either sign. Both classes
-# occur, one perhaps with a single point, and a point may occur under both labels. Here
+# By the theorem, the best weights have the form
+# $\mathbf{w} = \sum_j \beta_j\boldsymbol{\phi}(\mathbf{x}_j)$. Rewrite the problem so that its unknowns
+# are $\boldsymbol{\beta}$ and $b$, and its only data `K`, `y` and `lam`. That is the
+# [kernel primal](book:12-representer-theorem#the-kernel-primal). Solve it with cvxpy.
+#
+# Both classes occur, one perhaps with a single point, and a point may occur under both labels. Here
 # $0.01 \le \lambda \le 20$. If `K` is singular, many $\boldsymbol{\beta}$ are optimal, and sometimes a
-# whole interval of offsets is. Any optimum will do, since you are graded on the objective and on
-# $K\boldsymbol{\beta}$, each to within $0.01$ plus $0.1\%$.
+# whole interval of offsets is. Any optimum will do, since you are graded on the objective and on the $N$
+# numbers $\mathbf{w}^\top\boldsymbol{\phi}(\mathbf{x}_i)$, each to within $0.01$ plus $0.1\%$.
 #
-# **Using cvxpy, here and in tasks 6 and 7.**
+# **Using cvxpy, here and in the tasks on regression.**
 #
-# - Write a quadratic form as `cp.quad_form(v, cp.psd_wrap(K))`. cvxpy does not accept `v @ K @ v`,
-#   and without `psd_wrap` it may reject a valid Gram matrix over a rounding error.
+# - Write a quadratic form with a positive semidefinite matrix `M` as
+#   `cp.quad_form(v, cp.psd_wrap(M))`. cvxpy does not accept `v @ M @ v`, and without `psd_wrap` it may
+#   reject a valid matrix over a rounding error.
 # - The entry-by-entry product is `cp.multiply`. Between two vectors, cvxpy takes `*` for the inner
-#   product, and solves the wrong problem. Use cvxpy's functions on its variables, not NumPy's.
+#   product, and solves the wrong problem. Use cvxpy's functions on its variables, not NumPy's:
+#   `cp.sum`, `cp.abs`, and `cp.pos` for the positive part.
 # - Solve with `problem.solve(solver=cp.CLARABEL)`. The default solver is good enough for the graded
 #   cases, but less accurate on larger ones.
 # - Return each variable's `.value`. `cp.Variable()` is a single number; `cp.Variable(1)` is not.
 #
-# <details><summary>Hint</summary>
+# <details><summary>Hint 1: where to start</summary>
 #
-# Build the vector of scores first, and the margins from it. `cp.pos` is the positive part, so you
+# The weights occur in two places. What is $\mathbf{w}^\top\boldsymbol{\phi}(\mathbf{x}_i)$ once you put
+# in the sum for $\mathbf{w}$? Does the theorem restrict the $\beta_j$ in any way?
+#
+# </details>
+#
+# <details><summary>Hint 2: the penalty</summary>
+#
+# $\lVert\mathbf{w}\rVert^2$ is $\mathbf{w}^\top\mathbf{w}$. Put in the sum twice, with two different
+# indices, and multiply out. Every inner product of feature vectors that appears is an entry of `K`.
+#
+# </details>
+#
+# <details><summary>Hint 3: the formula</summary>
+#
+# $$\min_{\boldsymbol{\beta},\, b}\ \sum_{i=1}^N \max\bigl\{1 - y_i\bigl((K\boldsymbol{\beta})_i + b\bigr),\ 0\bigr\}
+# + \lambda\,\boldsymbol{\beta}^\top K\boldsymbol{\beta}.$$
+#
+# There are no constraints: the coefficients are not multipliers, and take either sign. With `cp.pos` you
 # need no slacks.
 #
 # </details>
@@ -236,19 +282,39 @@ check("kernel_hinge_primal")
 #
 # The same substitution works for [the logistic loss](book:12-representer-theorem#kernel-logistic-regression).
 # This objective is smooth, so an optimiser needs only its value and its gradient. We leave out the
-# offset, so that the margins are $m_i = y_i\,(K\boldsymbol{\beta})_i$ and
+# offset. With $\mathbf{w} = \sum_j \beta_j\boldsymbol{\phi}(\mathbf{x}_j)$ and the margins
+# $m_i = y_i\,\mathbf{w}^\top\boldsymbol{\phi}(\mathbf{x}_i)$,
 #
-# $$L(\boldsymbol{\beta}) = \sum_{i=1}^N \ln\bigl(1 + e^{-m_i}\bigr) + \lambda\,\boldsymbol{\beta}^\top K\boldsymbol{\beta}.$$
+# $$L(\boldsymbol{\beta}) = \sum_{i=1}^N \ln\bigl(1 + e^{-m_i}\bigr) + \lambda\lVert\mathbf{w}\rVert^2 .$$
 #
-# Return $L$ and its gradient with respect to $\boldsymbol{\beta}$, in that order. Try to derive the
-# gradient before you look it up. Here $\lambda \ge 0$, and margins may run into the thousands, with
-# either sign: both results must stay finite and right. There may be only one class, or only one
-# point. You may use `scipy.special`.
+# Write $L$ in terms of `K`, and derive its gradient with respect to $\boldsymbol{\beta}$, whose entries
+# are the $\partial L/\partial\beta_j$. Return the value and the gradient, in that order. Here
+# $\lambda \ge 0$, and margins may run into the thousands, with either sign: both results must stay
+# finite and right. There may be only one class, or only one point. You may use `scipy.special`.
 #
-# <details><summary>Hint</summary>
+# <details><summary>Hint 1: where to start</summary>
 #
-# The loss is that of ordinary logistic regression, with `K` in the place of `X`. The penalty is
-# not. For large margins, remember `np.logaddexp`.
+# A coefficient moves the scores, a score moves its margin, and a margin moves its loss. What is the
+# derivative of each of these three links? How many scores does one $\beta_j$ move?
+#
+# </details>
+#
+# <details><summary>Hint 2: the chain rule</summary>
+#
+# The derivative of $\ln(1 + e^{-m})$ is $-\sigma(-m)$, where $\sigma(z) = 1/(1 + e^{-z})$ is the sigmoid.
+# Margin $i$ changes with $\beta_j$ at the rate $y_i K_{ij}$, and you must sum over $i$. In the penalty,
+# $\boldsymbol{\beta}$ occurs twice, and `K` is symmetric.
+#
+# </details>
+#
+# <details><summary>Hint 3: the formula</summary>
+#
+# With $m_i = y_i\,(K\boldsymbol{\beta})_i$ and $r_i = y_i\,\sigma(-m_i)$,
+#
+# $$L = \sum_{i=1}^N \ln\bigl(1 + e^{-m_i}\bigr) + \lambda\,\boldsymbol{\beta}^\top K\boldsymbol{\beta},
+# \qquad \nabla L = K\,(2\lambda\boldsymbol{\beta} - \mathbf{r}).$$
+#
+# `np.logaddexp` computes the loss without overflow, and `scipy.special.expit` the sigmoid.
 #
 # </details>
 
@@ -334,7 +400,7 @@ check("insensitive_loss")
 # $$\min_{\mathbf{w},\, b}\ \tfrac12\lVert\mathbf{w}\rVert^2
 # + C\sum_{i=1}^N \ell_\varepsilon\bigl(y_i - \mathbf{w}^\top\mathbf{x}_i - b\bigr).$$
 #
-# You may state it with slacks or without. In this task and the next two, $C$ lies between $0.03$
+# You may state it with slacks or without. Here and in the remaining tasks, $C$ lies between $0.03$
 # and $20$, and $\varepsilon$ between $0.03$ and $5$. The targets need not be centred, the tube may
 # hold all of them, and $D$ may be 1 or exceed $N$. The weights are unique, but the offset may be
 # any point of an interval. You are graded on $\mathbf{w}$ and on the objective, each to within
@@ -369,10 +435,49 @@ check("linear_svr_primal")
 # %% [markdown]
 # ## Task 7: the dual of regression ({{points}})
 #
-# [The dual](book:13-support-vector-regression#the-dual) takes a kernel, and shows which points
-# matter. Each point has a multiplier $\alpha_i^+$ for the upper edge of the tube and $\alpha_i^-$
-# for the lower one. With $\beta_i = \alpha_i^+ - \alpha_i^-$, the model is
-# $f(\mathbf{x}) = \sum_j \beta_j\,k(\mathbf{x}_j, \mathbf{x}) + b$ and the problem is
+# [The dual](book:13-support-vector-regression#the-dual) takes a kernel, and shows which points matter.
+# This is the lab's longest derivation. Start from the primal in feature space, with the residuals
+# $r_i = y_i - \mathbf{w}^\top\boldsymbol{\phi}(\mathbf{x}_i) - b$ and a slack for each edge of the tube:
+#
+# $$\begin{aligned}
+# \min_{\mathbf{w},\, b,\, \boldsymbol{\xi}^\pm}\quad & \tfrac12\lVert\mathbf{w}\rVert^2 + C\sum_i (\xi_i^+ + \xi_i^-) \\
+# \text{subject to}\quad & r_i \le \varepsilon + \xi_i^+, \qquad -r_i \le \varepsilon + \xi_i^-, \qquad \xi_i^\pm \ge 0.
+# \end{aligned}$$
+#
+# Give the first constraint, the upper edge, the multiplier $\alpha_i^+ \ge 0$, and the second
+# $\alpha_i^- \ge 0$. Derive the dual problem, in which $\mathbf{w}$, $b$ and the slacks no longer appear,
+# and solve it with cvxpy. Return the differences $\beta_i = \alpha_i^+ - \alpha_i^-$ at its optimum, one
+# for every point. They will turn out to be the coefficients of the model
+# $f(\mathbf{x}) = \sum_j \beta_j\,k(\mathbf{x}_j, \mathbf{x}) + b$.
+#
+# You need not round tiny entries to zero. With a singular `K` or repeated points, the dual may have
+# several optima, and any will do. You are graded on the dual's constraints, on its objective, and on the
+# $N$ numbers $f(\mathbf{x}_i) - b$, each to within $0.01$ plus $0.1\%$.
+#
+# <details><summary>Hint 1: where to start</summary>
+#
+# Write the Lagrangian: bring each constraint into the form "something $\le 0$", and add that something,
+# times its multiplier, to the objective. The constraints $\xi_i^\pm \ge 0$ need multipliers $\mu_i^\pm$
+# too. In which of the primal's unknowns is the result linear, and when has a linear function a minimum?
+#
+# </details>
+#
+# <details><summary>Hint 2: minimising the Lagrangian</summary>
+#
+# Collect the terms of each unknown:
+#
+# $$\begin{aligned}
+# \mathcal{L} = {} & \tfrac12\lVert\mathbf{w}\rVert^2 - \mathbf{w}^\top\sum_i \beta_i\boldsymbol{\phi}(\mathbf{x}_i) - b\sum_i \beta_i
+# + \sum_i \beta_i y_i - \varepsilon\sum_i (\alpha_i^+ + \alpha_i^-) \\
+# & + \sum_i (C - \alpha_i^+ - \mu_i^+)\,\xi_i^+ + \sum_i (C - \alpha_i^- - \mu_i^-)\,\xi_i^- .
+# \end{aligned}$$
+#
+# The factors of $b$ and of the slacks must vanish, or the minimum is $-\infty$. With $\mu_i^\pm \ge 0$,
+# that gives the dual's constraints. Then set the gradient in $\mathbf{w}$ to zero, and substitute.
+#
+# </details>
+#
+# <details><summary>Hint 3: the formula</summary>
 #
 # $$\begin{aligned}
 # \max_{\boldsymbol{\alpha}^\pm}\quad & \mathbf{y}^\top\boldsymbol{\beta}
@@ -380,15 +485,9 @@ check("linear_svr_primal")
 # \text{subject to}\quad & 0 \le \alpha_i^\pm \le C, \qquad \sum_i \beta_i = 0.
 # \end{aligned}$$
 #
-# Return $\boldsymbol{\beta}$, with an entry for every point. You need not round tiny entries to
-# zero. With a singular `K` or repeated points, several $\boldsymbol{\beta}$ may be optimal, and any
-# will do. You are graded on the constraints, the objective and $K\boldsymbol{\beta}$, each to within
-# $0.01$ plus $0.1\%$.
-#
-# <details><summary>Hint</summary>
-#
-# A difference of two cvxpy variables can go wherever a variable can. Or use the book's shorter form
-# of the dual, which has $\boldsymbol{\beta}$ as its only unknown.
+# A difference of two cvxpy variables can go wherever a variable can. Or note that at the optimum one
+# multiplier of each pair is 0, and make $\boldsymbol{\beta}$ the only unknown, with $|\beta_i|$ in place
+# of $\alpha_i^+ + \alpha_i^-$ and $-C \le \beta_i \le C$.
 #
 # </details>
 
@@ -411,22 +510,43 @@ check("kernel_svr_dual")
 # %% [markdown]
 # ## Task 8: the offset ({{points}})
 #
-# The offset dropped out of the dual, and you cannot predict without it. Given an optimal
-# $\boldsymbol{\beta}$, [recover it](book:13-support-vector-regression#recovering-the-offset): return
-# a $b$ that minimises
+# The offset dropped out of the dual, and you cannot predict without it. Given an exact optimum
+# $\boldsymbol{\beta}$ of the dual, and with it the weights
+# $\mathbf{w} = \sum_j \beta_j\boldsymbol{\phi}(\mathbf{x}_j)$,
+# [recover the offset](book:13-support-vector-regression#recovering-the-offset): return a $b$ that
+# minimises
 #
-# $$\sum_{i=1}^N \ell_\varepsilon\bigl(y_i - (K\boldsymbol{\beta})_i - b\bigr).$$
+# $$\sum_{i=1}^N \ell_\varepsilon\bigl(y_i - \mathbf{w}^\top\boldsymbol{\phi}(\mathbf{x}_i) - b\bigr).$$
 #
-# A *free* support vector, one with $0 < |\beta_j| < C$, lies on an edge of the tube and so fixes
-# $b$. But there may be none, or no support vector at all. Then a whole interval may be optimal, and
-# any point of it will do: you are graded on the sum above, to within $0.001$. In the graded cases
-# each $|\beta_j|$ is exactly 0, exactly $C$, or between $0.1\,C$ and $0.9\,C$. The offset may be in
-# the thousands, and there may be a single point. Depending on your method, you may not need `C`.
+# Find a rule that needs no solver. It must also work when no point lies on an edge of the tube, and
+# when $\boldsymbol{\beta} = \mathbf{0}$. Then a whole interval may be optimal, and any point of it will
+# do: you are graded on the sum above, to within $0.001$. The offset may be in the thousands, and there
+# may be a single point. Depending on your method, you may not need `C`.
 #
-# <details><summary>Hint</summary>
+# <details><summary>Hint 1: where to start</summary>
 #
-# As a function of $b$, the sum is convex and made of straight pieces. Where are its corners? The
-# book's second route needs no case distinction.
+# Write $u_i = y_i - (K\boldsymbol{\beta})_i$, which does not depend on $b$. Sketch one term
+# $\ell_\varepsilon(u_i - b)$ as a function of $b$, and then the sum of two. Where are the corners?
+#
+# </details>
+#
+# <details><summary>Hint 2: follow the slope</summary>
+#
+# Far to the left, every term has the slope $-1$. By how much does the slope of the sum change at each
+# corner, and so how many corners must $b$ pass before the sum stops falling?
+#
+# </details>
+#
+# <details><summary>Hint 3: the formula</summary>
+#
+# The slope starts at $-N$ and rises by 1 at each of the $2N$ corners, so it is 0 between the two middle
+# ones:
+#
+# $$b = \operatorname{median}\{u_1 - \varepsilon,\ u_1 + \varepsilon,\ \dots,\ u_N - \varepsilon,\ u_N + \varepsilon\}.$$
+#
+# The book also has $b = u_j - \varepsilon\operatorname{sign}(\beta_j)$ for any *free* support vector, one
+# with $0 < |\beta_j| < C$, but there may be none. If you take that route: in the graded cases each
+# $|\beta_j|$ is exactly 0, exactly $C$, or between $0.1\,C$ and $0.9\,C$.
 #
 # </details>
 
@@ -521,6 +641,72 @@ if ready("insensitive_loss", "linear_svr_primal", "kernel_svr_dual", "svr_offset
 # - [0.5] (b) No: the penalty picks the flattest function that has no loss.
 # - [1] (c) The Gaussian fit at 20 g, with both its accuracy at the peak and its count of support
 #   vectors.
+# ### END SOLUTION
+
+# %%
+# Your experiment for the written question below goes here. Add cells as you need them.
+
+# %% [markdown]
+# ## Written question 3 ({{points}})
+#
+# A colleague concludes: "A tube throws information away. It buys a smaller model, and you always pay in
+# accuracy, so if storage is free, take $\varepsilon = 0$." Is that so, whatever the noise in the targets
+# looks like?
+#
+# Design an experiment on simulated data, with at least two shapes of noise, and run it in the cell
+# above. A straight line and your `linear_svr_primal` are enough, and it works for $\varepsilon = 0$ too.
+# Allow half an hour. Your marker reads only your answer, so give the design, the numbers and the conclusion in words.
+#
+# (a) What data did you draw, and how did you measure accuracy? What did you vary, what did you hold
+# fixed, and how did you repeat it?
+#
+# (b) Give your results, with a measure of their spread.
+#
+# (c) Is the colleague right? Explain what you found by asking which points determine the fit.
+#
+# <details><summary>Hint 1: where to start</summary>
+#
+# In a simulation you know the true function. What can you compare a fit with, then, that is more
+# telling than noisy test targets? And if two kinds of noise are to differ in shape alone, what must
+# they share?
+#
+# </details>
+#
+# <details><summary>Hint 2: what to try</summary>
+#
+# NumPy's generators offer `uniform`, `normal`, `laplace` and `standard_t`, from no tails to heavy ones.
+# Try widths from 0 to beyond the noise's standard deviation, and a $C$ so large that the penalty hardly
+# flattens the line. The error of one fit is mostly luck, but a fit takes only milliseconds.
+#
+# </details>
+
+# %% [markdown] nbgrader={"grade_id": "tube_and_noise", "solution": true, "grade": true, "points": 3}
+# **Your answer on the tube and the noise.**
+#
+# ### BEGIN SOLUTION
+# (a) I took 100 evenly spaced $x$ in $[-1, 1]$ and $y = 2x + 1$ plus uniform, Gaussian or Laplace noise,
+# each of standard deviation 1. With $C = 10$, I fitted every sample at $\varepsilon = 0$, 0.6, 1.2 and 1.6,
+# and measured the mean squared distance from the true line. I drew 200 samples of each kind.
+#
+# (b) In thousandths, the mean errors at the four widths were 56, 36, 16 and 4 for uniform noise; 32, 23,
+# 31 and 45 for Gaussian noise; and 13, 25, 50 and 87 for Laplace noise. Sample by sample, going from 0 to
+# 0.6 changed the error by $-20 \pm 3$, $-9 \pm 2$ and $+12 \pm 2$ (mean and standard error).
+#
+# (c) No. The colleague is right for Laplace noise, but a moderate tube helps with Gaussian noise, and a
+# wide one cuts the error more than tenfold with uniform noise. Points pull only by which side of an edge
+# they are on, so the fit is pinned down best when a small shift takes many points across the edges,
+# compared with the number outside. Laplace noise crowds at the centre. Uniform noise ends sharply, and a
+# tube that nearly fills its range has hardly any room to move.
+#
+# *Rubric.*
+#
+# - [0.5] (a) Measures accuracy against the true function or on fresh data, not by the training loss.
+# - [0.5] (a) A fair comparison: $\varepsilon = 0$ and wider tubes with all else fixed, and two or more
+#   shapes of noise on a comparable scale.
+# - [0.5] (b) Errors for each width and each kind of noise.
+# - [0.5] (b) A spread over repeated samples.
+# - [0.5] (c) A verdict that follows from the student's own numbers and their spread.
+# - [0.5] (c) Links the result to where the noise puts its points, relative to the edges of the tube.
 # ### END SOLUTION
 
 # %% [markdown]

@@ -6,8 +6,9 @@
 # two ways, write softmax regression, choose its penalty by cross-validation that does not leak, and
 # set the threshold at which asking a person costs least.
 #
-# Read [chapter 14, "Classification in practice"](book:14-practice) first, and allow three to four
-# hours. The eight functions are worth {{task points}} points, and the two written questions {{written points}}.
+# Read [chapter 14, "Classification in practice"](book:14-practice) first, and allow about four
+# hours. The functions are worth {{task points}} points, and the written questions {{written points}}.
+# The last question asks for an experiment of your own design.
 #
 # **How to work.** In each task, replace `raise NotImplementedError()` with your code, run the
 # cell, and run the check below it. You may add cells, write helpers, and call your earlier
@@ -17,6 +18,9 @@
 # Leave your arguments as you found them: the experiments use them again, and the check tells you
 # if a function changes one.
 #
+# **Hints.** Where a task states a goal and no formula, finding the formula is part of the task. Try
+# with a pen first, then open the hints one at a time: they cost nothing, and the last gives it away.
+#
 # **How it is graded.** Your functions are called on other cases than the checks', of the kinds
 # that each task names. A number counts as right if it is within $10^{-7}$ plus $10^{-5}$ times its
 # size. Shapes must be exactly as the docstring says: `(N,)` is not `(N, 1)`, and a single number
@@ -25,7 +29,7 @@
 #
 # **Conventions.** `X` is an array of floats of shape `(N, D)`, with one point $\mathbf{x}_i$ per
 # row. There are $K \ge 2$ classes, and `y` is an array of integers from 0 to $K - 1$, of shape
-# `(N,)`, in any order. Only the last task has the labels $-1$ and $+1$. The weights `W` have shape
+# `(N,)`, in any order. Only `cheapest_threshold` has the labels $-1$ and $+1$. The weights `W` have shape
 # `(K, D)`, with one row $\mathbf{w}_k$ per class.
 
 # %% nbgrader={"grade_id": "setup"}
@@ -116,14 +120,31 @@ check("one_vs_one_votes")
 # $$p_{ik} = \frac{e^{f_{ik}}}{\sum_l e^{f_{il}}}.$$
 #
 # Scores may run into the thousands, with either sign, and one row may be huge while another is
-# hugely negative. Scores within a row may tie, or lie thousands apart. The result must be right all
-# the same, and never NaN. `scipy.special.softmax`,
-# `scipy.special.log_softmax` and `sklearn.utils.extmath.softmax` are ruled out in this task.
+# hugely negative. Scores within a row may tie, or lie thousands apart. But `np.exp(710)` is already
+# infinite, so find an equivalent formula that is right for all of these, and never gives NaN.
+# `scipy.special.softmax`, `scipy.special.log_softmax` and `sklearn.utils.extmath.softmax` are ruled
+# out in this task.
 #
-# <details><summary>Hint</summary>
+# <details><summary>Hint 1: where to start</summary>
 #
-# Subtracting one number from a whole row does not change its probabilities. Which number makes
-# overflow impossible? Look up the option `keepdims`.
+# With a pen, find the probabilities for the scores $(0, 1)$ and for $(1000, 1001)$. What do you notice?
+#
+# </details>
+#
+# <details><summary>Hint 2: a free shift</summary>
+#
+# Subtracting one number from a whole row does not change its probabilities. Choose it so that no
+# exponential can overflow, and so that the denominator cannot be rounded to 0.
+#
+# </details>
+#
+# <details><summary>Hint 3: the formula</summary>
+#
+# With $c_i = \max_l f_{il}$, the largest score of row $i$,
+#
+# $$p_{ik} = \frac{e^{f_{ik} - c_i}}{\sum_l e^{f_{il} - c_i}}.$$
+#
+# The option `keepdims=True` keeps a row's maximum or sum in a shape that lines up with the rows.
 #
 # </details>
 
@@ -143,20 +164,40 @@ check("softmax_rows")
 # %% [markdown]
 # ## Task 4: the softmax objective ({{points}})
 #
-# With the scores $f_{ik} = \mathbf{w}_k^\top\mathbf{x}_i$, the
-# [objective](book:14-practice#the-softmax-objective) is minus the log-likelihood, plus a penalty:
+# Let $p_{ik}$ be the softmax of the scores $f_{ik} = \mathbf{w}_k^\top\mathbf{x}_i$. The
+# [objective](book:14-practice#the-softmax-objective) is minus the log-likelihood of the labels, plus a
+# penalty:
 #
-# $$L(W) = \sum_{i=1}^N \Bigl(\ln\sum_l e^{f_{il}} - f_{i y_i}\Bigr) + \lambda\sum_k \lVert\mathbf{w}_k\rVert^2.$$
+# $$L(W) = -\sum_{i=1}^N \ln p_{i y_i} + \lambda\sum_k \lVert\mathbf{w}_k\rVert^2.$$
 #
-# There is no separate offset, and every entry of `W` is penalised. Here and in the next task,
-# $\lambda \ge 0$, some classes may be missing from `y`, and scores may run into the thousands. A
-# point whose own score is 1000 below the best contributes very nearly 1000: infinity is wrong, and so
-# is a clipped value.
+# There is no separate offset, and every entry of `W` is penalised. Here $\lambda \ge 0$, some classes may
+# be missing from `y`, and scores may run into the thousands. A point whose own score is 1000 below the
+# best contributes very nearly 1000: infinity is wrong, and so is a clipped value. Rewrite the loss in a
+# form that floating point can follow that far.
 #
-# <details><summary>Hint</summary>
+# <details><summary>Hint 1: where to start</summary>
 #
-# Do not take the logarithm of task 3's result, which may have been rounded to 0. Read about
-# `scipy.special.logsumexp`. To pick one entry from each row, index with two arrays of integers.
+# What does `softmax_rows` return for the scores $(0, 1000)$, and what is the logarithm of its first
+# entry? Can you take the logarithm on paper instead?
+#
+# </details>
+#
+# <details><summary>Hint 2: the logarithm of a quotient</summary>
+#
+# It splits into two terms, and in one of them the logarithm undoes the exponential. The other is the
+# logarithm of a sum of exponentials, which is safe once the point's largest score has been subtracted
+# from all its scores.
+#
+# </details>
+#
+# <details><summary>Hint 3: the formula</summary>
+#
+# With $c_i = \max_l f_{il}$,
+#
+# $$-\ln p_{i y_i} = \ln\sum_l e^{f_{il} - c_i} - (f_{i y_i} - c_i).$$
+#
+# `scipy.special.logsumexp` does such a shift for you. To pick one entry from each row, index with two
+# arrays of integers.
 #
 # </details>
 
@@ -178,15 +219,32 @@ check("softmax_objective")
 # %% [markdown]
 # ## Task 5: the softmax gradient ({{points}})
 #
-# Let $t_{ik}$ be 1 if $y_i = k$, and 0 otherwise. Row $k$ of the
-# [gradient](book:14-practice#the-softmax-gradient) is
+# Derive the [gradient](book:14-practice#the-softmax-gradient) of `softmax_objective`: the matrix whose
+# entry $(k, d)$ is $\partial L/\partial W_{kd}$. Again $\lambda \ge 0$, some classes may be missing from
+# `y`, and scores may run into the thousands. Finite differences are a good test of your formula, but too
+# slow for the experiments below.
+#
+# <details><summary>Hint 1: where to start</summary>
+#
+# Take one point, and forget the weights for now. How does its loss $\ln\sum_l e^{f_{il}} - f_{i y_i}$
+# change with one score $f_{ik}$? Treat the cases $k = y_i$ and $k \ne y_i$ separately.
+#
+# </details>
+#
+# <details><summary>Hint 2: from scores to weights</summary>
+#
+# Let $t_{ik}$ be 1 if $y_i = k$, and 0 otherwise. In both cases the derivative is $p_{ik} - t_{ik}$. Now
+# use the chain rule: which of the scores depend on $\mathbf{w}_k$, and what is their gradient? Remember
+# the penalty.
+#
+# </details>
+#
+# <details><summary>Hint 3: the formula</summary>
 #
 # $$\nabla_{\mathbf{w}_k} L = \sum_{i=1}^N (p_{ik} - t_{ik})\,\mathbf{x}_i + 2\lambda\mathbf{w}_k.$$
 #
-# <details><summary>Hint</summary>
-#
-# Put the $p_{ik} - t_{ik}$ in a matrix of shape `(N, K)`. One product then gives all $K$ sums. Take
-# $K$ from `W`, not from `y`.
+# With the $p_{ik}$ and the $t_{ik}$ in matrices $P$ and $T$ of shape `(N, K)`, all the rows together are
+# $(P - T)^\top X + 2\lambda W$. Take $K$ from `W`, not from `y`.
 #
 # </details>
 
@@ -216,8 +274,7 @@ check("softmax_gradient")
 # Some pixels are blank in every training image. Where a feature is constant in the training set,
 # subtract its mean and divide by 1. Such constants are whole numbers here, so $s_d$ comes out as exactly
 # 0. Any other feature is divided by its $s_d$, which may be as small as $10^{-10}$ or as large as
-# $10^6$. Either set may be a single row. `sklearn.preprocessing` is ruled out, here and in the
-# next task.
+# $10^6$. Either set may be a single row. `sklearn.preprocessing` is ruled out.
 #
 # <details><summary>Hint</summary>
 #
@@ -244,24 +301,43 @@ check("standardise")
 # %% [markdown]
 # ## Task 7: cross-validation without leakage ({{points}})
 #
-# [Cross-validation](book:14-practice#cross-validation) judges each point by a model that has never
-# seen it, not even through a mean. `folds` is an array of integers of shape `(N,)` that gives each
-# point's fold, from 0 to $V - 1$. There are at least two folds, none is empty, and they may be
-# shuffled and of unequal sizes. For each fold:
+# [Cross-validation](book:14-practice#cross-validation) judges each point by a model that was built from
+# all the points outside its fold, and from nothing else. `folds` is an array of integers of shape `(N,)`
+# that gives each point's fold, from 0 to $V - 1$. There are at least two folds, none is empty, and they
+# may be shuffled and of unequal sizes.
 #
-# 1. Take its points as the test set, and all the others as the training set.
-# 2. Standardise both as in task 6, where constant features may again occur.
-# 3. Call `learn(X_train, y_train, X_test)`. It trains a model, and returns an array with one number
-#    for each row of `X_test`. That may be a label, or a real number such as a score.
+# Our model has two stages. It standardises the features as `standardise` does, constant ones included,
+# and hands them to `learn(X_train, y_train, X_test)`. That function does no scaling of its own. It
+# trains on its first two arguments, and returns an array with one number for each row of `X_test`, which
+# may be a label, or a real number such as a score. `X` holds the raw features. Return each point's
+# number, in the place that the point has in `X`, and let nothing leak from a fold into the model that
+# judges it.
 #
-# Return these numbers, each in the place that its point has in `X`. scikit-learn's `cross_val_predict`
-# is ruled out. Call `learn` once per fold: once per point earns the same, but makes the experiments
-# below take many minutes.
+# `sklearn.preprocessing` and scikit-learn's `cross_val_predict` are ruled out. Call `learn` once per fold:
+# once per point earns the same, but makes the experiments below take many minutes.
 #
-# <details><summary>Hint</summary>
+# <details><summary>Hint 1: where to start</summary>
 #
-# Make an array of floats for the result first. The same mask can select a fold's rows of `X`, and say
-# where its outputs go. `~` turns a mask into its opposite.
+# Suppose that one held-out point were moved far away. Which of the numbers that you compute for its fold
+# are allowed to change?
+#
+# </details>
+#
+# <details><summary>Hint 2: what belongs to the model</summary>
+#
+# The means and the deviations are learned from data, just as the weights are. So they differ from fold to
+# fold, and the held-out points are transformed with them but have no part in them.
+#
+# </details>
+#
+# <details><summary>Hint 3: the procedure</summary>
+#
+# Make an array of floats for the result. Then, for each fold:
+#
+# 1. Take its points as the test set, and all the others as the training set. If a mask selects the one,
+#    `~` gives the mask of the other.
+# 2. Pass both sets through `standardise`.
+# 3. Call `learn` on the results and the training labels, and store its outputs by the same mask.
 #
 # </details>
 
@@ -565,6 +641,73 @@ if ready(
 # - [0.5] (c) The reason: there are no positives, at any size.
 # - [0.5] (d) A cost of about 40.
 # - [0.5] (d) That figure rests on a small count.
+# ### END SOLUTION
+
+# %%
+# Your experiment for the written question below goes here. Add cells as you need them.
+
+# %% [markdown]
+# ## Written question 3 ({{points}})
+#
+# One-vs-one fits 45 classifiers where one-vs-rest fits ten, and each of the 45 sees only a fifth of the
+# images. A colleague reasons: "More weights from fewer images must overfit. One-vs-one may win with 400
+# images, but make the training set small enough and one-vs-rest takes the lead."
+#
+# Design an experiment that tests this on the digits, with ridge regression as the binary method, and run
+# it in the cell above. Make it a contest that the loser could not call unfair. Allow forty minutes.
+# Your marker reads only your answer, so give the design, the numbers and the conclusion in words.
+#
+# (a) What did you vary, what did you hold fixed, and how did you repeat it? How did you set the penalty?
+#
+# (b) Give your results, with a measure of their spread.
+#
+# (c) Is the colleague right, over the range that you tried? Suggest a reason for what you found.
+#
+# <details><summary>Hint 1: where to start</summary>
+#
+# The cell that compared the three methods has most of the code: turn it into a function of the training
+# set and the penalty, which is 30 there. Is there any reason why one penalty should suit both methods,
+# at every size?
+#
+# </details>
+#
+# <details><summary>Hint 2: small training sets</summary>
+#
+# `datasets.digits()` has at least 170 images of each digit. A small random sample may miss a digit, so
+# draw the same number of each. With at least three of each, your `out_of_fold` can choose a penalty.
+# Small samples differ a great deal, so compare the two on the same samples.
+#
+# </details>
+
+# %% [markdown] nbgrader={"grade_id": "duels_on_few_images", "solution": true, "grade": true, "points": 3}
+# **Your answer on duels with few images.**
+#
+# ### BEGIN SOLUTION
+# (a) I trained on 3, 10, 30 and 100 images of each digit, and tested on 70 others of each. Both methods got
+# the same standardised images. For each training set, each method chose its own penalty from 0.1, 1, 10,
+# 100 and 1000 by three-fold cross-validation, without the test images. I repeated this for 20 random
+# draws.
+#
+# (b) With 30, 100, 300 and 1000 images, one-vs-rest erred on 24.7, 13.8, 8.4 and 6.5%, and one-vs-one on
+# 23.2, 10.8, 4.8 and 2.4%. Draw by draw, the lead of one-vs-one was $1.5 \pm 0.6$, $3.0 \pm 0.4$,
+# $3.6 \pm 0.2$ and $4.1 \pm 0.2$ points (mean and standard error).
+#
+# (c) Not in this range. The lead shrinks on small sets, as the colleague expects, but it does not change
+# sign, though at 30 images it is only about two and a half standard errors. Counting weights misleads:
+# a duel sees every image of the two digits that it must tell apart, and the penalty limits its freedom.
+# It also has the easier job, since one linear score fits two digits better than one digit against nine
+# different ones.
+#
+# *Rubric.*
+#
+# - [0.5] (a) Several sizes, down to a few images of each digit, with the same training and test images
+#   for both methods.
+# - [0.5] (a) Each method gets its own penalty, chosen without the test images, or the comparison is
+#   reported for a whole range of penalties.
+# - [0.5] (b) Both methods' test errors at each size.
+# - [0.5] (b) A spread over repeated draws.
+# - [0.5] (c) A verdict that follows from the student's own numbers and their spread.
+# - [0.5] (c) A plausible reason, in terms of what each binary classifier sees or has to separate.
 # ### END SOLUTION
 
 # %% [markdown]
