@@ -10,10 +10,11 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from slmcourse._content import package_in
+from slmcourse._course.outline import Outline
 from slmcourse._course.settings import Settings, read_settings
-from slmcourse._errors import CourseError
+from slmcourse._errors import CourseError, nearest
 
-_CHAPTER = re.compile(r"^[^#\n]*file: *[\"']?book/((\d+)-[\w-]+)", re.M)
+_PAGE = re.compile(r"^[^#\n]*(?:file|root): *[\"']?book/([\w/-]+)", re.M)
 
 
 def is_student_id(folder_name: str) -> bool:
@@ -52,6 +53,10 @@ class Course:
     def settings(self) -> Settings:
         return read_settings(self.settings_file)
 
+    @cached_property
+    def outline(self) -> Outline:
+        return Outline(self)
+
     @property
     def seed(self) -> str:
         """The secret that the hidden cases are drawn from. Empty until the first release."""
@@ -73,23 +78,40 @@ class Course:
         finally:
             lock.release()
 
-    def assignment_ids(self) -> list[str]:
-        folders = sorted((self.root / "solutions").iterdir())
+    def all_assignment_ids(self) -> list[str]:
+        """With those that the outline omits."""
+        folders = sorted(self.root.glob("solutions/*"))
         return [
             f.name for f in folders if (f / f"{f.name}.py").is_file() or (f / "tasks.py").is_file()
         ]
 
+    def assignment_ids(self) -> list[str]:
+        return [name for name in self.all_assignment_ids() if name not in self.outline.omitted]
+
+    def pages(self) -> list[str]:
+        """What _toc.yml lists, by the paths below book/."""
+        toc = self.root / "_toc.yml"  # Gradescope's copy of a course has none
+        return _PAGE.findall(toc.read_text("utf-8-sig", "replace")) if toc.is_file() else []
+
+    def all_chapters(self) -> dict[int, str]:
+        """With those that the outline omits."""
+        return {int(found[1]): n for n in self.pages() if (found := re.match(r"(\d+)-", n))}
+
     def chapters(self) -> dict[int, str]:
         """The ids of the book's chapters, by their numbers."""
-        toc = (self.root / "_toc.yml").read_text("utf-8-sig")
-        return {int(number): name for name, number in _CHAPTER.findall(toc)}
+        return {i: n for i, n in self.all_chapters().items() if n not in self.outline.omitted}
 
     def resolve(self, name: str) -> str:
         """An assignment's id, also from a path that the shell completed."""
-        known = self.assignment_ids()
-        if Path(name).name not in known:
-            raise CourseError(f"There is no assignment {name!r}. There are: {', '.join(known)}.")
-        return Path(name).name
+        known, wanted = self.assignment_ids(), Path(name).name
+        if wanted in known:
+            return wanted
+        if wanted in self.all_assignment_ids():
+            raise CourseError(f"course.toml omits {wanted}. To use it, take it out of `omit`.")
+        raise CourseError(
+            f"There is no assignment {name!r}.{nearest(wanted, known)} "
+            f"There are: {', '.join(known)}."
+        )
 
     def students_who_submitted(self, assignment: str) -> list[str]:
         folders = (self.root / "submitted").glob(f"*/{assignment}")

@@ -1,13 +1,16 @@
 """The course's settings, read from course.toml."""
 
+import datetime as dt
 import tomllib
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, get_args
 from zoneinfo import ZoneInfo, available_timezones
 
 from pydantic import (
+    AfterValidator,
     BaseModel,
     BeforeValidator,
     ConfigDict,
@@ -19,11 +22,49 @@ from pydantic import (
     model_validator,
 )
 
-from slmcourse._errors import CourseError
+from slmcourse._errors import CourseError, nearest
 
 
 class _Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+def _names(value: Any) -> list[str]:
+    """One name may stand for a list of one, and a chapter's number needs no quotation marks."""
+    names = value if isinstance(value, list) else [value]
+    if not all(type(name) in (str, int) for name in names):
+        raise ValueError('give a list of ids, as in ["01-losses", "02-logistic"]')
+    return [text for name in names if (text := str(name).strip())]
+
+
+def _day(value: Any) -> dt.date:
+    with suppress(ValueError):
+        if "-" in str(value) and (day := datetime.fromisoformat(str(value).strip())).year < 9000:
+            return day.date()
+    raise ValueError("give the year, the month and the day, as in 2026-10-05")
+
+
+_Names = Annotated[list[str], BeforeValidator(_names)]
+_Line = Annotated[str, AfterValidator(lambda text: " ".join(text.split()))]
+
+
+class Own(_Section):
+    """What makes the course its owner's. `Outline` looks the names up."""
+
+    title: _Line = ""
+    instructor: _Line = ""
+    omit: _Names = []
+    hold_back_labs: bool = False
+
+
+class Week(_Section):
+    date: Annotated[dt.date, BeforeValidator(_day)] | None = None
+    lecture: _Names = []
+    reading: _Names = []
+    sheet: _Names = []
+    lab: _Names = []
+    quiz: _Names = []
+    note: _Line = ""
 
 
 class Book(_Section):
@@ -59,7 +100,9 @@ def _deadline(value: Any) -> datetime:
 def _zone(value: Any) -> ZoneInfo:
     # EST is a zone too, but one without summer time.
     if str(value) not in available_timezones() or not ("/" in value or value == "UTC"):
-        raise ValueError('give a zone by its place, as in "America/New_York", or "UTC"')
+        advice = nearest(str(value), sorted(z for z in available_timezones() if "/" in z))
+        example = 'give a zone by its place, as in "America/New_York", or "UTC".'
+        raise ValueError(example + advice * ("/" in str(value)))
     return ZoneInfo(value)
 
 
@@ -112,6 +155,8 @@ class Feedback(_Section):
 
 
 class Settings(_Section):
+    course: Own = Own()
+    week: list[Week] = []
     book: Book = Book()
     limits: Limits = Limits()
     grading: Grading = Grading()
@@ -149,13 +194,28 @@ def read_settings(path: Path) -> Settings:
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
         raise CourseError(f"{path.name} is not valid TOML in UTF-8: {error}") from None
     except ValidationError as error:
-        problems = [
-            f"{'.'.join(map(str, problem['loc']))}: "
-            + (
-                "there is no such setting"
-                if problem["type"] == "extra_forbidden"
-                else problem["msg"].removeprefix("Value error, ")
-            )
-            for problem in error.errors()
-        ]
+        problems = (f"{_place(p['loc'])}: {_in_words(p).rstrip('.')}" for p in error.errors())
         raise CourseError(f"{path.name}: {'; '.join(problems)}.") from None
+
+
+def _place(keys: Sequence[str | int]) -> str:
+    return "".join(f" {k + 1}" if isinstance(k, int) else f".{k}" for k in keys).lstrip(".")
+
+
+def _in_words(problem: Mapping[str, Any]) -> str:
+    *above, key = problem["loc"] or [""]
+    if above and key == "week":
+        return "`week = [...]` must stand above the first heading of the file"
+    if (key, problem["type"]) == ("week", "list_type"):
+        return "head each week with [[week]], in double brackets"
+    if problem["type"] != "extra_forbidden":
+        return problem["msg"].removeprefix("Value error, ")
+    sections = {
+        name: (get_args(field.annotation) or [field.annotation])[-1]
+        for name, field in Settings.model_fields.items()
+    }
+    keys = {name: getattr(model, "model_fields", {}) for name, model in sections.items()}
+    for name in [name for name in keys if key in keys[name]]:
+        heading = {"week": "[[week]]", "term": "[term.NAME]"}.get(name, f"[{name}]")
+        return f"there is no such setting here. It belongs under {heading}"
+    return f"there is no such setting.{nearest(key, keys[above[0]] if above else keys)}"
