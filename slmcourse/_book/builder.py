@@ -81,10 +81,11 @@ def _make_pages(sources: Sources, work: Path, downloads: list[str], *, preview: 
     if not stamp.is_file():
         _remove(state)
     stamp.unlink(missing_ok=True)
-    fresh, written = state / "html", state / "written"
+    fresh, written, figures = state / "html", state / "written", str(state / "figures")
     settings = {
         "nb_execution_mode": "off",
-        "nb_custom_formats": {".md": [_READER, {"outputs": str(outputs)}]},
+        "nb_custom_formats": {".md": [_READER, {"outputs": str(outputs), "figures": figures}]},
+        "slm_figures": figures,
         "slm_downloads": downloads,
         "slm_written": str(written),
     }

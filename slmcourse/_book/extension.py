@@ -17,7 +17,7 @@ from sphinx.util.osutil import relative_uri
 from slmcourse._book.library import LIBRARY_ZIP
 from slmcourse._book.library_links import LibraryNames, closing_block
 from slmcourse._book.notebook import reader_notebook
-from slmcourse._book.search import SearchingBuilder
+from slmcourse._book.sources import chapter_of
 from slmcourse._book.worked import PREFIX
 from slmcourse._files import write_atomically
 from slmcourse._printing import mathjax_folder
@@ -61,7 +61,7 @@ class _Library(_Downloads):
 
 def _chapter_number(docname: str) -> int | None:
     match = re.match(r"(\d+)-", PurePosixPath(docname).name)
-    return int(match[1]) if match else None
+    return int(match[1]) if match and not chapter_of(docname) else None
 
 
 def _find_references(app: Sphinx, config: Config) -> None:
@@ -164,7 +164,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.add_directive("assignments", _Assignments)
     app.add_directive("library-download", _Library)
     app.add_directive("library-names", LibraryNames)
-    app.add_builder(SearchingBuilder, override=True)
+    app.setup_extension("slmcourse._book.decks.pages")
     app.add_css_file("reading.css")
     app.add_js_file("reading.js")
     app.connect("config-inited", _find_references)

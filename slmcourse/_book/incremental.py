@@ -1,7 +1,8 @@
 """The Sphinx extension by which `slm book` reads pages as they have run, and writes few again.
 
 A page's HTML depends on its own source and on what it can see of the others: titles, labels,
-numbers and citations. While none of that changes, only the pages that were read are written.
+numbers and citations. While none of that changes, only the pages that were read are written,
+with their decks.
 """
 
 import shutil
@@ -16,15 +17,15 @@ from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 
+from slmcourse._book.decks.pages import DeckBuilder
 from slmcourse._book.execution import executed_pages, running_order
 from slmcourse._book.machine import CAN_FORK, CORES
-from slmcourse._book.search import SearchingBuilder
-from slmcourse._book.sources import digest
+from slmcourse._book.sources import deck_of, digest
 
 _FEW_PAGES = 6  # which are written sooner than processes are started
 
 
-class _Builder(SearchingBuilder):
+class _Builder(DeckBuilder):
     def read(self) -> list[str]:  # type: ignore[misc]
         self.read_now = super().read()
         return self.read_now
@@ -40,7 +41,8 @@ class _Builder(SearchingBuilder):
         stamp = written.with_name("shared")
         shared = digest(_plain(_shared(self.env)), executed_pages())
         if stamp.is_file() and stamp.read_text("utf-8") == shared:
-            pages = set(self.read_now)
+            decks = self.env.found_docs.intersection(map(deck_of, self.read_now))
+            pages = decks.union(self.read_now)
         else:
             pages = set(self.env.found_docs)
             if written.exists():

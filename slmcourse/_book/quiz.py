@@ -12,6 +12,7 @@ from sphinx.util.docutils import SphinxDirective
 from slmcourse._book.checked_yaml import Entry, Text, read_checked
 from slmcourse._book.live import division, markup
 from slmcourse._book.scripts import add_to_page
+from slmcourse._book.sources import chapter_of
 from slmcourse._errors import CourseError
 
 _SECTION = "\n\n## Quick checks\n\n```{quick-checks}\n```\n"
@@ -88,7 +89,7 @@ class _QuickChecks(SphinxDirective):
 
 
 def _append_section(app: Sphinx, docname: str, source: list[str]) -> None:
-    if Path(app.srcdir, _quiz_of(docname)).is_file():
+    if Path(app.srcdir, _quiz_of(docname)).is_file() and not chapter_of(docname):
         source[0] += _SECTION
 
 

@@ -31,10 +31,15 @@ def bundle(folder: Path, entry: str) -> str:
     return '"use strict";\n{\nconst modules = {};\n' + "".join(scopes.values()) + "}\n"
 
 
-def add_to_page(app: Sphinx, entry: str, style: str) -> None:
-    """Have the page that is being written load a module and a style sheet."""
+def write_bundle(app: Sphinx, entry: str) -> str:
+    """Returns its path within the site's _static."""
     script = f"live/{entry}.bundle.js"
     text = bundle(Path(app.srcdir, "book", "_static", "live"), entry)
     write_atomically(Path(app.outdir, "_static", script), text)
-    app.add_js_file(script, loading_method="defer")
+    return script
+
+
+def add_to_page(app: Sphinx, entry: str, style: str) -> None:
+    """Have the page that is being written load a module and a style sheet."""
+    app.add_js_file(write_bundle(app, entry), loading_method="defer")
     app.add_css_file(f"live/{style}.css", priority=900)

@@ -8,8 +8,12 @@ from typing import Any, TextIO
 import matplotlib.pyplot as plt
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
+from IPython.core.formatters import BaseFormatter
 from IPython.core.interactiveshell import InteractiveShell
+from matplotlib.figure import Figure
 from traitlets.config import Config
+
+from slmcourse._book import hall_figures
 
 Output = dict[str, Any]
 
@@ -68,6 +72,9 @@ class Shell(InteractiveShell):
             shell.streams[name] = (scratch / name).open(encoding="utf-8", errors="replace")
         shell.enable_matplotlib("inline")
         plt.uninstall_repl_displayhook()  # it draws each figure once more, for a window
+        for_decks = BaseFormatter(format_type=hall_figures.MIME, parent=shell.display_formatter)
+        for_decks.for_type(Figure, hall_figures.stored)
+        shell.display_formatter.formatters[hall_figures.MIME] = for_decks
         return shell
 
     def run(self, source: str) -> list[Output]:

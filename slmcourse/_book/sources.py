@@ -3,6 +3,7 @@
 import hashlib
 import math
 import os
+import re
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -16,8 +17,9 @@ from slmcourse._content import package_in
 from slmcourse._errors import CourseError
 from slmcourse._files import files_in, write_atomically
 
+DECKS = "book/slides/"
 _BIBLIOGRAPHY = "book/bibliography.md"
-_LOOKS_ONLY = ("book/_static/", "book/live/", "book/quizzes/", "book/references/")
+_LOOKS_ONLY = ("book/_static/", "book/live/", "book/quizzes/", "book/references/", DECKS)
 _THREAD_LIMITS = ("OMP", "OPENBLAS", "MKL", "NUMBA")
 
 
@@ -74,7 +76,7 @@ def read_sources(root: Path, only: Sequence[str | Path]) -> Sources:
     if only:
         toc = _preview_toc(toc, [_page_called(str(name), book) for name in only], book)
     pages = {}
-    for name in _pages_in(toc):
+    for name in _with_decks(_pages_in(toc), book):
         if name not in book:
             raise CourseError(f"_toc.yml lists {name}, but there is no such page in book/.")
         try:
@@ -90,6 +92,26 @@ def read_sources(root: Path, only: Sequence[str | Path]) -> Sources:
     }
     seconds = (config.get("execute") or {}).get("timeout", 30)
     return Sources(pages, others, packages, seconds if seconds and seconds > 0 else math.inf)
+
+
+def deck_of(page: str) -> str | None:
+    """Where this page's deck would be, if it is a chapter."""
+    return DECKS + page.removeprefix("book/") if re.match(r"book/\d+-", page) else None
+
+
+def chapter_of(page: str) -> str | None:
+    """None, unless the page is a deck."""
+    return "book/" + page.removeprefix(DECKS) if re.match(rf"{DECKS}\d+-", page) else None
+
+
+def _with_decks(pages: Iterable[str], book: Mapping[str, bytes]) -> Iterable[str]:
+    for page in pages:
+        yield page
+        if (deck := deck_of(page)) and deck in book:
+            if cell := re.search(rb"(?m)^ *[`:~]{3,} *\{code-cell\}", book[deck]):
+                line = book[deck].count(b"\n", 0, cell.start()) + 1
+                raise CourseError(f"{deck}:{line}: a deck runs no cell. Put it in the chapter.")
+            yield deck
 
 
 def digest(*plain_data: object) -> str:
@@ -123,7 +145,7 @@ def _page_called(name: str, book: Mapping[str, bytes]) -> str:
     wanted = PurePosixPath(Path(name).as_posix().removesuffix(".md") + ".md")
     for page in book:
         if page == f"book/{wanted}" or wanted.match(page):
-            return page
+            return chapter_of(page) or page  # a deck is previewed with its chapter
     known = ", ".join(page[5:-3] for page in book if page.endswith(".md"))
     raise CourseError(f"There is no page {name!r} in book/. There are: {known}.")
 

@@ -48,5 +48,7 @@ def run(arguments: Namespace) -> None:
     print(f"The book: {index}", flush=True)
     if arguments.pdf:
         print(f"The PDF: {_book.print_book(course.root, index.parent, only=arguments.only or ())}")
+        if handouts := _book.print_decks(index.parent):
+            print(f"The slides as hand-outs: {handouts[0].parent}")
     if arguments.serve:
         _book.serve(index.parent, arguments.port)

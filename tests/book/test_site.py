@@ -24,13 +24,15 @@ CHAPTERS = [name for name in LISTED if re.match(r"book/\d", name)]
 
 @pytest.fixture(scope="module")
 def pages(site) -> dict[Path, BeautifulSoup]:
-    paths = [*site.glob("*.html"), *site.glob("book/**/*.html")]
+    paths = [*site.glob("*.html"), *site.glob("book/**/*.html"), *site.glob("slides/*.html")]
     return {path: BeautifulSoup(path.read_text("utf-8"), "html.parser") for path in paths}
 
 
 def test_the_site_holds_the_listed_pages_and_no_others(site):
     built = {path.relative_to(site).as_posix() for path in site.rglob("*.html")}
     expected = {f"{name}.html" for name in [*LISTED, "index", "search"]}
+    decks = (f"slides/{Path(name).name}" for name in CHAPTERS)
+    expected |= {f"{name}.html" for name in decks if (ROOT / "book" / f"{name}.md").is_file()}
     assert {name for name in built if not name.startswith("_static/")} == expected
     assert "sigmoid" in (site / "searchindex.js").read_text("utf-8")
 

@@ -37,9 +37,15 @@ export class Plot {
     this.panel = html("div", { class: "live-panel" }, this.element, this.caption);
   }
 
+  /** Before any magnifying, such as a slide's. */
+  #size() {
+    const { width, height } = getComputedStyle(this.element);
+    return { width: parseFloat(width) || 0, height: parseFloat(height) || 0 };
+  }
+
   /** Clear the panel, and draw axes for the ranges x and y. Ticks are [value, text] pairs. */
   begin({ x, y, names, caption, xTicks = ticksIn(x), yTicks = ticksIn(y), square = false }) {
-    const { width, height } = this.element.getBoundingClientRect();
+    const { width, height } = this.#size();
     const room = [width - PAD.left - PAD.right, height - PAD.top - PAD.bottom];
     const [w, h] = room.map((length) => Math.max(square ? Math.min(...room) : length, 1));
     const [left, top] = [PAD.left + (room[0] - w) / 2, PAD.top];
@@ -79,7 +85,8 @@ export class Plot {
   locate({ clientX, clientY }) {
     const { x, y, box } = this;
     const corner = this.element.getBoundingClientRect();
-    const pixel = [clientX - corner.left, clientY - corner.top];
+    const scale = corner.width / this.#size().width;
+    const pixel = [(clientX - corner.left) / scale, (clientY - corner.top) / scale];
     const at = [
       x[0] + ((pixel[0] - box.left) / box.width) * (x[1] - x[0]),
       y[1] - ((pixel[1] - box.top) / box.height) * (y[1] - y[0]),
