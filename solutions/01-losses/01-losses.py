@@ -15,8 +15,9 @@
 # functions; an error in one of them costs points only once. Use Python's standard library, NumPy
 # and SciPy. The book's library `slmlib` is not available to answers.
 #
-# **Hints.** Where a task gives a goal and no formula, try it with a pen first, and with the book
-# closed. The hints cost nothing: open them one at a time, since the last gives the formula.
+# **Hints.** Where a task gives a goal and no formula, finding the formula is part of the task. Try it
+# with a pen first, and with the book closed. The hints cost nothing: open them one at a time, since the
+# last gives the formula. The checks' remarks use the same symbols as the hints and the book.
 #
 # **How it is graded.** Your functions are called on other cases than the checks', of the kinds
 # that each task names. A number counts as right if it is within $10^{-7}$ plus $10^{-5}$ times its

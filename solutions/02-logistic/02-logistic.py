@@ -16,8 +16,9 @@
 # and SciPy, except where a task rules a routine out. The book's library `slmlib` is not available
 # to answers.
 #
-# **Hints.** Where a task gives a goal and no formula, try it with a pen first, and with the book
-# closed. The hints cost nothing: open them one at a time, since the last gives the formula.
+# **Hints.** Where a task gives a goal and no formula, finding the formula is part of the task. Try it
+# with a pen first, and with the book closed. The hints cost nothing: open them one at a time, since the
+# last gives the formula. The checks' remarks use the same symbols as the hints and the book.
 #
 # **How it is graded.** Your functions are called on other cases than the checks', of the kinds
 # that each task names. A number counts as right if it is within $10^{-7}$ plus $10^{-5}$ times its
@@ -198,8 +199,8 @@ check("logistic_objective")
 #
 # No formula gives the minimiser of $L$, so we walk towards it, and the
 # [gradient](book:03-logistic-regression#the-gradient) shows the way. Derive $\nabla L(\mathbf{w})$,
-# the vector of the partial derivatives $\partial L/\partial w_d$, for the objective of task 4 with
-# its penalty. As there, $\lambda$ may be 0 and margins may run into the thousands.
+# the vector of the partial derivatives $\partial L/\partial w_d$, for `logistic_objective` with its
+# penalty. As there, $\lambda$ may be 0 and margins may run into the thousands.
 #
 # Before you type your formula, read it. Which points pull hardest on $\mathbf{w}$, and which hardly
 # count?
@@ -322,13 +323,14 @@ if ready("logistic_objective", "logistic_gradient", "numerical_gradient"):
 # ## Task 7: the Hessian ({{points}})
 #
 # The gradient gives a direction, but no distance. For that we need the curvature. Derive the
-# [Hessian](book:03-logistic-regression#the-hessian) of the objective of task 4, the matrix with the
+# [Hessian](book:03-logistic-regression#the-hessian) of `logistic_objective`, the matrix with the
 # entries
 #
 # $$H_{de} = \frac{\partial^2 L}{\partial w_d\,\partial w_e}.$$
 #
 # Again $\lambda$ may be 0, and margins may run into the thousands. You can test your derivation
-# yourself: row $d$ is the gradient of entry $d$ of the gradient, which task 6 can estimate.
+# yourself: row $d$ is the gradient of entry $d$ of the gradient, which `numerical_gradient` can
+# estimate.
 #
 # A piece of advice, which is not graded: the experiment below has 10,000 points, where an
 # $N \times N$ matrix would fill 800 MB. It runs much faster if you do without one.

@@ -6,7 +6,7 @@
 # a valley in a shop's sales data, and then race them to a classifier of tumours.
 #
 # Read [chapter 4](book:04-newton-gradient) first, and
-# [chapter 5](book:05-stochastic-gradients) before task 6. Allow about four hours. The
+# [chapter 5](book:05-stochastic-gradients) before `minibatch_estimate`. Allow about four hours. The
 # functions are worth {{task points}} points, and the written questions {{written points}}.
 #
 # **How to work.** In each task, replace `raise NotImplementedError()` with your code, run the
@@ -16,11 +16,12 @@
 # is not available to answers. Leave your arguments as you found them: the experiments use them
 # again, and the check tells you if a function changes one.
 #
-# **Hints.** Where a task gives a goal and no formula, try it with a pen first, and with the book
-# closed. The hints cost nothing: open them one at a time, since the last gives the formula.
+# **Hints.** Where a task gives a goal and no formula, finding the formula is part of the task. Try it
+# with a pen first, and with the book closed. The hints cost nothing: open them one at a time, since the
+# last gives the formula. The checks' remarks use the same symbols as the hints and the book.
 #
 # **How it is graded.** Your functions are called on other cases than the checks', of the kinds
-# that each task names. Except in task 1, a number counts as right if it is within $10^{-7}$ plus
+# that each task names. Except in `exact_step`, a number counts as right if it is within $10^{-7}$ plus
 # $10^{-5}$ times its size. Shapes must be exactly as the docstring says, and a single number is not
 # an array of length 1. A list of vectors may stand for a matrix. Warnings cost nothing. Each task
 # has 10 seconds, so make sure that your loops end.
@@ -266,17 +267,18 @@ check("newton_direction")
 # ## Task 5: damped Newton ({{points}})
 #
 # Far from the minimum, a full Newton step can land higher than it began.
-# [Damped Newton](book:04-newton-gradient#damped-newton) keeps the direction $\mathbf{d}_t$ of task
-# 4, computed at $\mathbf{w}_t$, and lets backtracking choose the step:
+# [Damped Newton](book:04-newton-gradient#damped-newton) keeps the direction $\mathbf{d}_t$ of
+# `newton_direction`, computed at $\mathbf{w}_t$, and lets backtracking choose the step:
 #
 # $$\mathbf{w}_{t+1} = \mathbf{w}_t + \eta_t\,\mathbf{d}_t.$$
 #
-# Backtrack as in task 2, with the given `c` and with $\rho = 1/2$, starting from 1 at every update.
-# Stop exactly as in task 3, and return the path. The Hessian is always positive definite.
+# Backtrack as in `armijo_step`, with the given `c` and with $\rho = 1/2$, starting from 1 at every
+# update. Stop exactly as in `descent_path`, and return the path. The Hessian is always positive
+# definite.
 #
 # <details><summary>Hint</summary>
 #
-# Start from the loop of task 3. The direction already leads downhill, so add it.
+# Start from the loop of `descent_path`. The direction already leads downhill, so add it.
 #
 # </details>
 
@@ -473,16 +475,16 @@ check("minibatch_estimate")
 # %% [markdown]
 # ## Task 7: stochastic gradient descent ({{points}})
 #
-# [SGD](book:05-stochastic-gradients#stochastic-gradient-descent) makes the update of task 3 once for
-# each batch, with an estimate $\hat{\mathbf{g}}_t$ in place of the gradient, and with a step size that
-# [decays](book:05-stochastic-gradients#step-schedules) to quieten the noise:
+# [SGD](book:05-stochastic-gradients#stochastic-gradient-descent) makes the update of `descent_path`
+# once for each batch, with an estimate $\hat{\mathbf{g}}_t$ in place of the gradient, and with a step
+# size that [decays](book:05-stochastic-gradients#step-schedules) to quieten the noise:
 #
 # $$\eta_t = \frac{\eta_0}{1 + a\,t}, \qquad t = 0, 1, 2, \dots$$
 #
-# Here $\hat{\mathbf{g}}_t$ is the estimate of task 6, at $\mathbf{w}_t$ and from `batches[t]`. The
-# randomness is already in `batches`, a list of one or more index arrays that may differ in length
-# and may cover several epochs. Use each once, in the order given, and do not stop early, even
-# where an estimate is zero. The decay $a$ may be 0, or above 1. Return the whole path.
+# Here $\hat{\mathbf{g}}_t$ is the result of `minibatch_estimate`, at $\mathbf{w}_t$ and from
+# `batches[t]`. The randomness is already in `batches`, a list of one or more index arrays that may
+# differ in length and may cover several epochs. Use each once, in the order given, and do not stop
+# early, even where an estimate is zero. The decay $a$ may be 0, or above 1. Return the whole path.
 #
 # <details><summary>Hint</summary>
 #

@@ -1067,7 +1067,7 @@ def estimates_at_the_start(
 
 @sgd_path.mistake(
     "This is what you get if each update uses `loss_gradient` as it is, without the factor and "
-    "the penalty of task 6."
+    "the penalty of minibatch_estimate."
 )
 def raw_gradient(
     loss_gradient: Fn, w0: Array, batches: list, N: int, lam: float, eta0: float, decay: float

@@ -7,8 +7,9 @@
 # on which the whole classifier rests.
 #
 # Read [chapter 6, "The maximum margin"](book:06-maximum-margin) first, and
-# [chapter 7, "Duality and support vectors"](book:07-duality) before task 4. Allow about four hours.
-# The functions are worth {{task points}} points, and the written questions {{written points}}.
+# [chapter 7, "Duality and support vectors"](book:07-duality) before `hard_margin_dual_value`. Allow
+# four to five hours. The functions are worth {{task points}} points, and the written questions
+# {{written points}}.
 #
 # **How to work.** In each task, replace `raise NotImplementedError()` with your code, run the
 # cell, and run the check below it. You may add cells, write helpers, and call your earlier
@@ -18,8 +19,9 @@
 # Leave your arguments as you found them: the experiments use them again, and the check tells you if
 # a function changes one.
 #
-# **Hints.** Where a task gives a goal and no formula, try it with a pen first, and with the book
-# closed. The hints cost nothing: open them one at a time, since the last gives the formula.
+# **Hints.** Where a task gives a goal and no formula, finding the formula is part of the task. Try it
+# with a pen first, and with the book closed. The hints cost nothing: open them one at a time, since the
+# last gives the formula. The checks' remarks use the same symbols as the hints and the book.
 #
 # **How it is graded.** Your functions are called on other cases than the checks', of the kinds
 # that each task names. Unless a task says otherwise, a number counts as right if it is within
@@ -236,7 +238,7 @@ if ready("geometric_margin", "hard_margin_primal"):
 #
 # $$\mathcal{L}(\mathbf{w}, b, \boldsymbol{\alpha}) = \tfrac12\lVert\mathbf{w}\rVert^2 + \sum_{i=1}^N \alpha_i(1 - m_i).$$
 #
-# Leave the offset at 0 until the next task. The [dual function](book:07-duality#the-dual-problem) is
+# Leave the offset at 0 for now. The [dual function](book:07-duality#the-dual-problem) is
 # the lowest cost that any weights achieve at these prices:
 #
 # $$g(\boldsymbol{\alpha}) = \min_{\mathbf{w}}\; \mathcal{L}(\mathbf{w}, 0, \boldsymbol{\alpha}).$$
@@ -264,6 +266,9 @@ if ready("geometric_margin", "hard_margin_primal"):
 # The lowest point is $\mathbf{w} = \mathbf{v}$, so
 #
 # $$g(\boldsymbol{\alpha}) = \sum_i \alpha_i - \tfrac12\Bigl\lVert\sum_i \alpha_i y_i\mathbf{x}_i\Bigr\rVert^2.$$
+#
+# Multiplied out, the squared length is the *double sum*
+# $\sum_{i,j} \alpha_i\alpha_j y_i y_j\,\mathbf{x}_i^\top\mathbf{x}_j$.
 #
 # </details>
 
@@ -293,9 +298,9 @@ check("hard_margin_dual_value")
 #
 # Again there is always a solution, and there [may be several](book:07-duality#pitfall-reading-too-much-into-the-multipliers).
 # Any of them earns full marks: we check the constraints, and compare $\sum_i \alpha_i$ and the
-# $\mathbf{w}$ that is cheapest at your prices, with the tolerance of task 3. You need not round tiny
-# entries to zero, and a fixed threshold is unsafe: a wide margin makes all multipliers tiny, and a narrow
-# one makes some of them large.
+# $\mathbf{w}$ that is cheapest at your prices, each to within 0.002 plus 0.2% of its size. You need
+# not round tiny entries to zero, and a fixed threshold is unsafe: a wide margin makes all multipliers
+# tiny, and a narrow one makes some of them large.
 #
 # One trap: `cp.quad_form(alpha, Q)` often rejects a perfectly valid matrix of inner products, because
 # rounding makes an eigenvalue slightly negative. Use `cp.sum_squares`, which is also much faster,
@@ -303,8 +308,8 @@ check("hard_margin_dual_value")
 #
 # <details><summary>Hint 1: where to start</summary>
 #
-# Task 4 has done the inner minimisation for $b = 0$. Which term does a free $b$ add to $\mathcal{L}$?
-# How low can you push that term by your choice of $b$?
+# In `hard_margin_dual_value` you did the inner minimisation for $b = 0$. Which term does a free $b$
+# add to $\mathcal{L}$? How low can you push that term by your choice of $b$?
 #
 # </details>
 #
@@ -319,8 +324,8 @@ check("hard_margin_dual_value")
 #
 # $$\max_{\boldsymbol{\alpha}}\; g(\boldsymbol{\alpha}) \quad\text{subject to}\quad \alpha_i \ge 0, \quad \sum_i \alpha_i y_i = 0.$$
 #
-# The last constraint is called *balance*. Without an offset, leave it out. The NumPy function of task 4
-# will not take a cvxpy variable, so state $g$ afresh.
+# The last constraint is called *balance*. Without an offset, leave it out. Your NumPy function for
+# $g$ will not take a cvxpy variable, so state $g$ afresh.
 #
 # </details>
 
@@ -429,8 +434,8 @@ check("support_indices")
 #
 # Prices do not classify anything, so we must
 # [recover the classifier](book:07-duality#recovering-the-classifier). You get optimal multipliers for
-# the problem with an offset. Work out the $\mathbf{w}$ and $b$ of task 3 from them, without solving
-# another optimisation problem.
+# the problem with an offset. Work out the $\mathbf{w}$ and $b$ of `hard_margin_primal` from them,
+# without solving another optimisation problem.
 #
 # The multipliers are as a solver would return them. Those of the support vectors are at least $10^{-2}$
 # times the largest. The others are noise of either sign, at most $10^{-10}$ times the largest in size.
@@ -440,16 +445,17 @@ check("support_indices")
 #
 # <details><summary>Hint 1: where to start</summary>
 #
-# At the best prices, the best classifier minimises the Lagrangian. Which $\mathbf{w}$ did that in task 4?
-# The offset has dropped out of the dual, so you need another fact: what do you know about the margin of
-# a point whose price is positive?
+# At the best prices, the best classifier minimises the Lagrangian. Which $\mathbf{w}$ did that in
+# `hard_margin_dual_value`? The offset has dropped out of the dual, so you need another fact: what do
+# you know about the margin of a point whose price is positive?
 #
 # </details>
 #
 # <details><summary>Hint 2: the key step</summary>
 #
 # Only a constraint that binds can have a positive price, so a support vector $j$ has $m_j = 1$. Solve
-# this for $b$, using $y_j^2 = 1$. Task 6 with `tol=1e-5` tells support vectors from noise.
+# this for $b$, using $y_j^2 = 1$. Your `support_indices` with `tol=1e-5` tells support vectors from
+# noise.
 #
 # </details>
 #
@@ -493,9 +499,10 @@ check("classifier_from_alpha")
 # | 3 | dual feasibility | the most by which any $\alpha_i$ falls below 0, or 0 if none does |
 # | 4 | complementary slackness | the largest $\lvert\alpha_i(m_i - 1)\rvert$ |
 #
-# Here $\mathcal{L}$ is the Lagrangian of task 4. The candidate may be anything: optimal, feasible but not
-# optimal, or infeasible. The derivatives and the margins are those at the `alpha`, `w` and `b` that you
-# are given. Report small residuals as they are, without rounding.
+# Here $\mathcal{L}$ is the Lagrangian of `hard_margin_dual_value`, with its offset. The candidate may
+# be anything: optimal, feasible but not optimal, or infeasible. The derivatives and the margins are
+# those at the `alpha`, `w` and `b` that you are given. Report small residuals as they are, without
+# rounding.
 #
 # <details><summary>Hint 1: where to start</summary>
 #

@@ -8,9 +8,9 @@
 # samples, and how few of the measurements, a classifier needs.
 #
 # Read [chapter 8, "The soft margin"](book:08-soft-margin) and
-# [chapter 9, "Solving the dual"](book:09-solving-the-dual) first. Allow about four hours; the start
-# of task 6 is a good place for a break. The functions are worth {{task points}} points, and the
-# written questions {{written points}}.
+# [chapter 9, "Solving the dual"](book:09-solving-the-dual) first. This is the longest lab: allow five
+# to six hours, in two sittings. The second can begin at `soft_margin_gap`, where chapter 9 comes in.
+# The functions are worth {{task points}} points, and the written questions {{written points}}.
 #
 # **How to work.** In each task, replace `raise NotImplementedError()` with your code, run the
 # cell, and run the check below it. You may add cells, write helpers, and call your earlier
@@ -19,9 +19,9 @@
 # library `slmlib` is not available to answers. Leave your arguments as you found them: the
 # experiments use them again, and the check tells you if a function changes one.
 #
-# **Hints.** Most tasks state a goal, and leave the formula to you. Try with a pen first, and open
-# the hints one at a time when you are stuck. They cost nothing, and the last one gives the formula.
-# The checks' remarks use the same symbols as the hints and the book.
+# **Hints.** Where a task gives a goal and no formula, finding the formula is part of the task. Try it
+# with a pen first, and with the book closed. The hints cost nothing: open them one at a time, since the
+# last gives the formula. The checks' remarks use the same symbols as the hints and the book.
 #
 # **How it is graded.** Your functions are called on other cases than the checks', of the kinds
 # that each task names. Unless a task says otherwise, a number counts as right if it is within
@@ -104,7 +104,7 @@ check("slack_primal")
 #
 # You are given $C$, not $\lambda$. Choose the $\lambda$ at which this problem has the same minimisers
 # as $\frac12\lVert\mathbf{w}\rVert^2 + C\sum_i \xi_i$. Return the weights, and the minimum of the
-# objective **as displayed here**. The offset is not always unique, and waits until task 5.
+# objective **as displayed here**. The offset is not always unique, so leave it out of the result.
 #
 # <details><summary>Hint 1: where to start</summary>
 #
@@ -145,9 +145,10 @@ check("hinge_form")
 # %% [markdown]
 # ## Task 3: the dual ({{points}})
 #
-# Take the problem of task 1. If `fit_intercept` is true, give it an offset that is not penalised, and
-# otherwise keep $b = 0$. Let $\alpha_i \ge 0$ be the Lagrange multiplier of the margin constraint
-# $1 - \xi_i - m_i \le 0$, with the objective scaled as in task 1.
+# Take the problem of `slack_primal`. If `fit_intercept` is true, give it an offset that is not
+# penalised, and otherwise keep $b = 0$. Let $\alpha_i \ge 0$ be the Lagrange multiplier of the margin
+# constraint $1 - \xi_i - m_i \le 0$, for the objective
+# $\frac12\lVert\mathbf{w}\rVert^2 + C\sum_i \xi_i$.
 #
 # Derive [the dual](book:08-soft-margin#the-dual): a problem in $\boldsymbol{\alpha}$ alone, whose
 # objective $g(\boldsymbol{\alpha})$ is the least value of the Lagrangian. Solve it with cvxpy, and
@@ -184,6 +185,8 @@ check("hinge_form")
 # \quad\text{subject to}\quad 0 \le \alpha_i \le C.$$
 #
 # With an offset, and only then, the multipliers must also balance: $\sum_i \alpha_i y_i = 0$.
+# Multiplied out, the squared norm is the *double sum*
+# $\sum_{i,j} \alpha_i\alpha_j y_i y_j\,\mathbf{x}_i^\top\mathbf{x}_j$.
 #
 # </details>
 
@@ -379,7 +382,7 @@ if ready("box_dual", "kinds_of_points", "soft_margin_offset"):
 # Your own solver will need to know [when to stop](book:09-solving-the-dual#the-duality-gap-as-a-stopping-rule).
 # Any feasible multipliers put a floor under the optimum, and any classifier puts a ceiling over it.
 # Return the gap $G$ between the two. The floor is the dual objective $g(\boldsymbol{\alpha})$ of
-# task 3. The ceiling is $\frac12\lVert\mathbf{w}\rVert^2 + C\sum_i \xi_i$ for the weights
+# `box_dual`. The ceiling is $\frac12\lVert\mathbf{w}\rVert^2 + C\sum_i \xi_i$ for the weights
 # $\mathbf{w}(\boldsymbol{\alpha})$ and the offset `b`, with the smallest slacks that this classifier
 # allows.
 #
@@ -490,9 +493,9 @@ check("smo_pair_step")
 # ## Task 8: the most violating pair ({{points}})
 #
 # It remains to [choose the pair](book:09-solving-the-dual#choosing-the-pair). Consider the ordered pairs
-# $(i, j)$ for which the move of task 7 stays feasible for some **positive** $t$. Return the one for
-# which $g$ has the greatest slope in $t$ at $t = 0$, as indices into the whole data set, counted from 0.
-# There are about $N^2$ pairs, but you can find the best without trying them all.
+# $(i, j)$ for which the move of `smo_pair_step` stays feasible for some **positive** $t$. Return the
+# one for which $g$ has the greatest slope in $t$ at $t = 0$, as indices into the whole data set,
+# counted from 0. There are about $N^2$ pairs, but you can find the best without trying them all.
 #
 # The multipliers are feasible. One within $10^{-6}$ of a bound counts as being at it, and all others
 # are at least $10^{-3}$ from both. The values $\mathbf{w}^\top\mathbf{x}_k$ may be in the thousands, and
@@ -632,14 +635,14 @@ if ready("soft_margin_gap", "smo_pair_step", "most_violating_pair"):
 #    are fewer. No point ever leaves.
 #
 # Return the final working set as a new list: `start` in its given order, and then the others in the
-# order in which they joined. `start` holds points of both classes, and `batch` is at least 1. The set
-# may stay as it is, or grow to hold every point. In the graded cases, no outsider's slope is within
-# $0.004$ of the threshold, or of another promising one.
+# order in which they joined. `start` holds points of both classes, each once, and `batch` is at least
+# 1. The set may stay as it is, or grow to hold every point. In the graded cases, no outsider's slope
+# is within $0.004$ of the threshold, or of another promising one.
 #
 # <details><summary>Hint 1: where to start</summary>
 #
-# An outsider's multiplier is 0, and can only rise. Differentiate the $g$ of task 3 with respect to it.
-# Which familiar quantity appears?
+# An outsider's multiplier is 0, and can only rise. Differentiate the $g$ of `box_dual` with respect
+# to it. Which familiar quantity appears?
 #
 # </details>
 #
@@ -722,8 +725,8 @@ if ready("box_dual", "grow_working_set"):
 #
 # <details><summary>Hint 1: where to start</summary>
 #
-# In task 1, a new unknown and two linear constraints stood in for each hinge, which is the larger of
-# two linear functions. Is an absolute value also the larger of two?
+# In `slack_primal`, a new unknown and two linear constraints stood in for each hinge, which is the
+# larger of two linear functions. Is an absolute value also the larger of two?
 #
 # </details>
 #
@@ -784,10 +787,12 @@ if ready("l1_svm"):
         print(f"lam = {penalty:3}: {used:2} measurements, {errors} errors on the new samples")
 
 # %% [markdown]
-# The next question needs an experiment of your own. Read it first, and then work in this cell.
+# ## An experiment of your own
+#
+# When does it pay to ignore features? Read the question below first, and then work in the next cell.
 
 # %%
-# Your experiment on useless features.
+# Your experiment. Fix the seed, and keep the running time to some seconds.
 
 # %% [markdown]
 # ## Written question 3 ({{points}})

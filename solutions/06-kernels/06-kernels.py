@@ -6,7 +6,7 @@
 # the offset and the score. On the way you learn to tell a kernel from an impostor. At the end your
 # machine identifies penguins, and fails in an instructive way when they are weighed in grams.
 #
-# Read [chapter 10, "The kernel trick"](book:10-kernel-trick) first, and allow three to four hours.
+# Read [chapter 10, "The kernel trick"](book:10-kernel-trick) first, and allow about four hours.
 # The functions are worth {{task points}} points, and the written questions {{written points}}.
 #
 # **How to work.** In each task, replace `raise NotImplementedError()` with your code, run the
@@ -17,9 +17,9 @@
 # available to answers. Leave your arguments as you found them: the experiments use them again, and
 # the check tells you if a function changes one.
 #
-# **Hints.** Several tasks state a goal, and leave the formula to you. Try with a pen first, and open
-# the hints one at a time when you are stuck. They cost nothing, and the last one gives the formula.
-# The checks' remarks use the same symbols as the hints and the book.
+# **Hints.** Where a task gives a goal and no formula, finding the formula is part of the task. Try it
+# with a pen first, and with the book closed. The hints cost nothing: open them one at a time, since the
+# last gives the formula. The checks' remarks use the same symbols as the hints and the book.
 #
 # **How it is graded.** Your functions are called on other cases than the checks', of the kinds
 # that each task names. Unless a task says otherwise, a number counts as right if it is within
@@ -244,7 +244,7 @@ if ready("polynomial_gram", "gaussian_gram", "is_gram_matrix"):
 # **Your answer on the eigenvalues.**
 #
 # ### BEGIN SOLUTION
-# (a) Six. With $D = 2$ the feature map of task 1 has six columns, so $K = \Phi\Phi^\top$ has rank
+# (a) Six. With $D = 2$ the map `quadratic_features` has six columns, so $K = \Phi\Phi^\top$ has rank
 # at most 6, however many points there are.
 #
 # (b) The polynomial's other 24 eigenvalues are exactly zero on paper, and rounding scatters them on
@@ -293,7 +293,7 @@ if ready("polynomial_gram", "gaussian_gram", "is_gram_matrix"):
 #   matrix because of rounding. Pass `cp.psd_wrap(K)` in place of `K` to vouch for it.
 # - The product of a variable and an array, entry by entry, is `cp.multiply`, not `*`.
 # - Solve with `solver=cp.CLARABEL`. The default is accurate enough for the grade, but can be too
-#   rough for the next task's threshold when you put the parts together.
+#   rough for the threshold of `kernel_offset` when you put the parts together.
 # - After solving, a variable's numbers are in its attribute `value`.
 #
 # <details><summary>Hint 1: where to start</summary>
@@ -393,13 +393,13 @@ check("kernel_offset")
 # A kernel machine keeps its training points, so that it can
 # [score a new input](book:10-kernel-trick#predicting-with-a-kernel). For each row $\mathbf{x}$ of `X_new`,
 # return $f(\mathbf{x}) = \mathbf{w}^\top\boldsymbol{\phi}(\mathbf{x}) + b$, where $\mathbf{w}$ is the weight
-# vector that the multipliers give in the dual of task 5. Return the scores, not their signs.
+# vector that the multipliers give in the problem of `kernel_dual`. Return the scores, not their signs.
 #
-# You reach the features only through `kernel`, a function like those of tasks 2 and 3 with its
-# parameters already chosen: `kernel(A, B)` takes two two-dimensional arrays, and returns the matrix of
-# shape `(len(A), len(B))`. The multipliers are any numbers from 0 up, and need not be optimal, so use all
-# of them as they are, however small. There may be more new points than training points, fewer, or just
-# one, and there may be a single training point.
+# You reach the features only through `kernel`, a function like `polynomial_gram` or `gaussian_gram`
+# with its parameters already chosen: `kernel(A, B)` takes two two-dimensional arrays, and returns the
+# matrix of shape `(len(A), len(B))`. The multipliers are any numbers from 0 up, and need not be
+# optimal, so use all of them as they are, however small. There may be more new points than training
+# points, fewer, or just one, and there may be a single training point.
 #
 # <details><summary>Hint 1: where to start</summary>
 #
@@ -525,10 +525,12 @@ if ready("gaussian_gram", "kernel_dual", "kernel_offset", "kernel_scores"):
 # ### END SOLUTION
 
 # %% [markdown]
-# The next question needs an experiment of your own. Read it first, and then work in this cell.
+# ## An experiment of your own
+#
+# How should $\gamma$ be chosen? Read the question below first, and then work in the next cell.
 
 # %%
-# Your experiment on choosing the width.
+# Your experiment. Fix the seed, and keep the running time to some seconds.
 
 # %% [markdown]
 # ## Written question 3 ({{points}})

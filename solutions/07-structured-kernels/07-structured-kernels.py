@@ -6,7 +6,7 @@
 # see through a renamed program, compare molecules, and find the places in DNA where an intron ends.
 #
 # Read [chapter 11, "Kernels for sequences, trees and graphs"](book:11-structured-kernels) first,
-# and allow three to four hours. The functions are worth {{task points}} points, and the written
+# and allow about four hours. The functions are worth {{task points}} points, and the written
 # questions {{written points}}. The last question asks for an experiment of your own design.
 #
 # **How to work.** In each task, replace `raise NotImplementedError()` with your code, run the
@@ -16,8 +16,9 @@
 # book's library `slmlib` is not available to answers. Leave your arguments as you found them: the
 # experiments use them again, and the check tells you if a function changes one.
 #
-# **Hints.** Where a task states a goal and no formula, finding the formula is part of the task. Try
-# with a pen first, then open the hints one at a time: they cost nothing, and the last gives it away.
+# **Hints.** Where a task gives a goal and no formula, finding the formula is part of the task. Try it
+# with a pen first, and with the book closed. The hints cost nothing: open them one at a time, since the
+# last gives the formula. The checks' remarks use the same symbols as the hints and the book.
 #
 # **How it is graded.** Your functions are called on other cases than the checks', of the kinds
 # that each task names. A number counts as right if it is within $10^{-7}$ plus $10^{-5}$ times its
@@ -77,10 +78,10 @@ check("kmer_counts")
 #
 # $$K_{ij} = \sum_u \phi_u(a_i)\,\phi_u(b_j).$$
 #
-# The strings are as in task 1. They may differ in length, from 0 to 300 characters, so some may be
-# shorter than `k`. The sum runs over all possible k-mers, and `k` may be as large as 12 with an
-# alphabet of 20 letters, which makes $4 \cdot 10^{15}$ terms. Find a way to get the same number from
-# a few hundred terms at most.
+# The strings are as in `kmer_counts`. They may differ in length, from 0 to 300 characters, so some
+# may be shorter than `k`. The sum runs over all possible k-mers, and `k` may be as large as 12 with
+# an alphabet of 20 letters, which makes $4 \cdot 10^{15}$ terms. Find a way to get the same number
+# from a few hundred terms at most.
 #
 # <details><summary>Hint 1: where to start</summary>
 #
@@ -339,7 +340,8 @@ if ready("normalise_gram", "subtree_kernel"):
 # least one node, and may have no edges. The labels in this task's cases are strings of one or more
 # letters or digits, and upper and lower case differ. If you do nothing to them but sort, your
 # function will also work on its own output, which helps in `wl_gram`.
-# So do real tuples: this task accepts lists in their place, but a `Counter` cannot count lists.
+# Return real tuples for its sake: this task accepts lists in their place, but a `Counter` cannot
+# count lists.
 #
 # <details><summary>Hint</summary>
 #
@@ -374,14 +376,14 @@ check("wl_relabel")
 # $$k(G, H) = \sum_{r=0}^{R}\sum_u n_{r,u}(G)\,n_{r,u}(H).$$
 #
 # So `rounds=0` compares the original labels alone, and labels of different rounds are never compared.
-# Graphs are as in task 6, with at most 30 nodes, and `rounds` is at most 3. At that size you may keep
-# the labels as nested tuples. If you shorten them to numbers, all the graphs of `A` and `B` must share
-# one code book.
+# Graphs are as in `wl_relabel`, with at most 30 nodes, and `rounds` is at most 3. At that size you
+# may keep the labels as nested tuples. If you shorten them to numbers, all the graphs of `A` and `B`
+# must share one code book.
 #
 # <details><summary>Hint</summary>
 #
 # First turn each graph into a single `Counter` of the labels of all its rounds. What remains is the
-# same computation as in task 2.
+# same computation as in `spectrum_gram`.
 #
 # </details>
 
@@ -512,8 +514,13 @@ if ready("spectrum_gram", "normalise_gram", "positional_gram"):
 # - [1] (d) The positional kernel suffers, because the signal moves to other features.
 # ### END SOLUTION
 
+# %% [markdown]
+# ## An experiment of your own
+#
+# Why do longer k-mers help at all? Read the question below first, and then work in the next cell.
+
 # %%
-# Your experiment for the written question below goes here. Add cells as you need them.
+# Your experiment. Fix the seed, and keep the running time to some seconds.
 
 # %% [markdown]
 # ## Written question 3 ({{points}})

@@ -8,8 +8,8 @@
 # of a head in a simulated motorcycle crash.
 #
 # Read [chapter 12, "The representer theorem"](book:12-representer-theorem) and
-# [chapter 13, "Support vector regression"](book:13-support-vector-regression) first, and allow
-# about four hours. The functions are worth {{task points}} points, and the written questions
+# [chapter 13, "Support vector regression"](book:13-support-vector-regression) first, and allow four
+# to five hours. The functions are worth {{task points}} points, and the written questions
 # {{written points}}. The last question asks for an experiment of your own design.
 #
 # **How to work.** In each task, replace `raise NotImplementedError()` with your code, run the
@@ -18,8 +18,9 @@
 # SciPy and cvxpy. `sklearn.svm` would solve the problems for you, and is ruled out. The book's
 # library `slmlib` is not available to answers.
 #
-# **Hints.** Where a task states a goal and no formula, finding the formula is part of the task. Try
-# with a pen first, then open the hints one at a time: they cost nothing, and the last gives it away.
+# **Hints.** Where a task gives a goal and no formula, finding the formula is part of the task. Try it
+# with a pen first, and with the book closed. The hints cost nothing: open them one at a time, since the
+# last gives the formula. The checks' remarks use the same symbols as the hints and the book.
 #
 # **How it is graded.** Your functions are called on other cases than the checks', of the kinds
 # that each task names. Unless a task says otherwise, a number counts as right if it is within
@@ -111,9 +112,9 @@ check("span_projection")
 #
 # If `penalty` is `"l2"`, then $R(\mathbf{w}) = \sum_d w_d^2$. If it is `"l1"`, then
 # $R(\mathbf{w}) = \sum_d |w_d|$. The weights need not be optimal, $\lambda \ge 0$, and `X` is as in
-# task 1. Return three numbers, in this order: the distance $\lVert\mathbf{w}_\perp\rVert$ from the
-# span, $L(\mathbf{w})$, and $L(\mathbf{w}_\parallel)$. The distance is Euclidean under either
-# penalty.
+# `span_projection`. Return three numbers, in this order: the distance $\lVert\mathbf{w}_\perp\rVert$
+# from the span, $L(\mathbf{w})$, and $L(\mathbf{w}_\parallel)$. The distance is Euclidean under
+# either penalty.
 #
 # <details><summary>Hint</summary>
 #
@@ -521,7 +522,8 @@ check("kernel_svr_dual")
 # Find a rule that needs no solver. It must also work when no point lies on an edge of the tube, and
 # when $\boldsymbol{\beta} = \mathbf{0}$. Then a whole interval may be optimal, and any point of it will
 # do: you are graded on the sum above, to within $0.001$. The offset may be in the thousands, and there
-# may be a single point. Depending on your method, you may not need `C`.
+# may be a single point. In the graded cases each $|\beta_j|$ is exactly 0, exactly $C$, or between
+# $0.1\,C$ and $0.9\,C$. Depending on your method, you may not need `C`.
 #
 # <details><summary>Hint 1: where to start</summary>
 #
@@ -545,8 +547,7 @@ check("kernel_svr_dual")
 # $$b = \operatorname{median}\{u_1 - \varepsilon,\ u_1 + \varepsilon,\ \dots,\ u_N - \varepsilon,\ u_N + \varepsilon\}.$$
 #
 # The book also has $b = u_j - \varepsilon\operatorname{sign}(\beta_j)$ for any *free* support vector, one
-# with $0 < |\beta_j| < C$, but there may be none. If you take that route: in the graded cases each
-# $|\beta_j|$ is exactly 0, exactly $C$, or between $0.1\,C$ and $0.9\,C$.
+# with $0 < |\beta_j| < C$, but there may be none.
 #
 # </details>
 
@@ -643,8 +644,13 @@ if ready("insensitive_loss", "linear_svr_primal", "kernel_svr_dual", "svr_offset
 #   vectors.
 # ### END SOLUTION
 
+# %% [markdown]
+# ## An experiment of your own
+#
+# Does a tube always cost accuracy? Read the question below first, and then work in the next cell.
+
 # %%
-# Your experiment for the written question below goes here. Add cells as you need them.
+# Your experiment. Fix the seed, and keep the running time to some seconds.
 
 # %% [markdown]
 # ## Written question 3 ({{points}})
@@ -655,7 +661,8 @@ if ready("insensitive_loss", "linear_svr_primal", "kernel_svr_dual", "svr_offset
 #
 # Design an experiment on simulated data, with at least two shapes of noise, and run it in the cell
 # above. A straight line and your `linear_svr_primal` are enough, and it works for $\varepsilon = 0$ too.
-# Allow half an hour. Your marker reads only your answer, so give the design, the numbers and the conclusion in words.
+# Allow half an hour. Your marker reads only your answer, so give the design, the numbers and the
+# conclusion in words.
 #
 # (a) What data did you draw, and how did you measure accuracy? What did you vary, what did you hold
 # fixed, and how did you repeat it?

@@ -6,7 +6,7 @@
 # two ways, write softmax regression, choose its penalty by cross-validation that does not leak, and
 # set the threshold at which asking a person costs least.
 #
-# Read [chapter 14, "Classification in practice"](book:14-practice) first, and allow about four
+# Read [chapter 14, "Classification in practice"](book:14-practice) first, and allow four to five
 # hours. The functions are worth {{task points}} points, and the written questions {{written points}}.
 # The last question asks for an experiment of your own design.
 #
@@ -18,8 +18,9 @@
 # Leave your arguments as you found them: the experiments use them again, and the check tells you
 # if a function changes one.
 #
-# **Hints.** Where a task states a goal and no formula, finding the formula is part of the task. Try
-# with a pen first, then open the hints one at a time: they cost nothing, and the last gives it away.
+# **Hints.** Where a task gives a goal and no formula, finding the formula is part of the task. Try it
+# with a pen first, and with the book closed. The hints cost nothing: open them one at a time, since the
+# last gives the formula. The checks' remarks use the same symbols as the hints and the book.
 #
 # **How it is graded.** Your functions are called on other cases than the checks', of the kinds
 # that each task names. A number counts as right if it is within $10^{-7}$ plus $10^{-5}$ times its
@@ -433,9 +434,9 @@ if ready("softmax_rows", "softmax_objective", "softmax_gradient", "standardise",
 # (a) Which $\lambda$ would you choose from the plot? By about how many of the 400 images does it beat
 # each of its two neighbours, and which of those leads could well be chance?
 #
-# (b) Your choice was tried on training sets of 300 images, but the final model gets all 400. Look at the
-# objective of task 4. Which $\lambda$ keeps the same balance between loss and penalty there? Does the
-# difference matter on this grid?
+# (b) Your choice was tried on training sets of 300 images, but the final model gets all 400. Look at
+# the formula of `softmax_objective`. Which $\lambda$ keeps the same balance between loss and penalty
+# there? Does the difference matter on this grid?
 #
 # (c) The colleague's error is far below your curve at $\lambda = 1$. Predict its size, roughly, from
 # your two curves and the number of folds. Then give an array `folds` for the 800 rows that would make
@@ -643,8 +644,13 @@ if ready(
 # - [0.5] (d) That figure rests on a small count.
 # ### END SOLUTION
 
+# %% [markdown]
+# ## An experiment of your own
+#
+# Which method needs more images? Read the question below first, and then work in the next cell.
+
 # %%
-# Your experiment for the written question below goes here. Add cells as you need them.
+# Your experiment. Fix the seed, and keep the running time to some seconds.
 
 # %% [markdown]
 # ## Written question 3 ({{points}})

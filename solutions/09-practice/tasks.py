@@ -611,7 +611,7 @@ def repeats_lost(W: Array, X: Array, y: Array, lam: float) -> Array:
 
 @softmax_gradient.mistake(
     "This is what you get if the probabilities become ∞/∞ or 0/0 at scores in the thousands. Each "
-    "point needs its own shift, as in task 3."
+    "point needs its own shift, as in softmax_rows."
 )
 def overflowing_odds(W: Array, X: Array, y: Array, lam: float) -> Array:
     odds = np.exp(X @ W.T)
