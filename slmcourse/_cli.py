@@ -55,7 +55,7 @@ def _parser() -> argparse.ArgumentParser:
     status.add_argument("ids", nargs="*", metavar="ID", help="default: all")
 
     demo = command("demo", "build the book, and grade a simulated class in the folder slm-demo")
-    demo.add_argument("id", nargs="?", default="02-logistic", metavar="ID")
+    demo.add_argument("id", nargs="?", metavar="ID", help="default: 02-logistic")
     demo.add_argument("--no-book", action="store_true", help="skip building the book")
     jobs(demo)
 

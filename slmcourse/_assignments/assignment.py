@@ -20,6 +20,7 @@ from slmcourse._assignments.examples import (
     solve,
 )
 from slmcourse._assignments.master import check_master, read_master
+from slmcourse._assignments.omissions import without_parts
 from slmcourse._assignments.suites import Suite, blaming, build_suite, pack_suite, restore_suite
 from slmcourse._assignments.versions import Versions, read_versions
 from slmcourse._course import Course
@@ -40,7 +41,9 @@ class Assignment:
         self.id = course.resolve(name)
         if not course.master(self.id).is_file():
             raise CourseError(f"solutions/{self.id}/{self.id}.py is missing.")
-        self.tasks = load_tasks(course, self.id)
+        self.omitted = course.outline.omitted_parts(self.id)
+        self._all_tasks = load_tasks(course, self.id)
+        self.tasks = _in_force(self.id, self._all_tasks, self.omitted)
         self.files = files_handed_out(course, self.id)
         self.text_fingerprint = fingerprints.of_text(course, self.id, self.files)
         self._suites: dict[str, Suite] = {}
@@ -65,12 +68,16 @@ class Assignment:
         return fingerprints.of_software(self.course)
 
     @cached_property
-    def cells(self) -> list[Cell]:
-        """The master's cells as written."""
+    def master_cells(self) -> list[Cell]:
+        """As written, with the parts that the outline omits."""
         path = self.course.master(self.id)
         cells = self.cached("master.cells", [path.read_bytes()], lambda: read_master(path))
-        check_master(path, cells, self.tasks)
+        check_master(path, cells, self._all_tasks)
         return cells
+
+    @cached_property
+    def cells(self) -> list[Cell]:
+        return without_parts(self.master_cells, self.omitted)
 
     def suite(self, task_id: str) -> Suite:
         if task_id not in self._suites:
@@ -147,6 +154,13 @@ class Assignment:
         return {cell_name(c): without_markers(c) for c in self.cells if cell_name(c) in self.tasks}
 
     @property
+    def omitted_answers(self) -> dict[str, str]:
+        names = self._all_tasks.keys() - self.tasks.keys()
+        return {
+            cell_name(c): without_markers(c) for c in self.master_cells if cell_name(c) in names
+        }
+
+    @property
     def ruled_out(self) -> list[str]:
         return sorted({rule for task in self.tasks.values() for rule in task.ruled_out})
 
@@ -176,7 +190,7 @@ class Assignment:
 
     @cached_property
     def earlier_text(self) -> set[str]:
-        """Digests of the cells of text in all hand-outs so far, which students may still hold."""
+        """Digests of the text and experiments of all hand-outs so far, which students may hold."""
         path = self.course.earlier_text(self.id)
         return set(path.read_text("utf-8", "replace").split()) if path.is_file() else set()
 
@@ -187,9 +201,21 @@ class Assignment:
     @property
     def retired(self) -> dict[str, str]:
         """The master's answers to removed tasks, which students' other answers may still call."""
-        return {
-            task: code for task, code in self.versions.answers.items() if task not in self.tasks
-        }
+        answers = self.versions.answers | self.omitted_answers
+        return {task: code for task, code in answers.items() if task not in self.tasks}
+
+
+def _in_force(name: str, tasks: dict[str, Task], omitted: Collection[str]) -> dict[str, Task]:
+    kept = {task.id: task for task in tasks.values() if task.id not in omitted}
+    if not kept:
+        raise CourseError(f'course.toml omits every task of {name}. Omit "{name}" itself.')
+    for task in kept.values():
+        for used in [used for used in task.uses if used in omitted]:
+            raise CourseError(
+                f"course.toml omits {name}/{used}, which {task.id} uses. "
+                f'Keep it, or omit "{name}/{task.id}" too.'
+            )
+    return kept
 
 
 def _without_comments(source: str) -> str:

@@ -8,6 +8,9 @@ from typing import Any
 
 Cell = dict[str, Any]
 CHECKS_CELL = "checks"
+GIVEN = "given_"  # before the name of an omitted task, whose answer is handed out
+# A number that was typed at the end of a heading is replaced too, so that it cannot drift.
+POINTS = re.compile(r"\{\{points\}\}|^(#+ .*\()[\d.]+ points?(?=\) *$)", flags=re.M)
 # As for nbgrader, a marker is any line that holds these words.
 _SOLUTION = re.compile(
     r"^[^\n]*BEGIN SOLUTION[^\n]*\n(.*?)^[^\n]*END SOLUTION[^\n]*\n?", re.M | re.S

@@ -29,7 +29,9 @@ def of_submission(files: Mapping[str, bytes], unread: Mapping[str, str]) -> str:
 def of_text(course: Course, assignment: str, data: Mapping[str, bytes]) -> str:
     paths = (course.master(assignment), course.tasks_file(assignment))
     sources = [path.read_bytes().replace(b"\r\n", b"\n") for path in paths]
-    return digest([*sources, *data, *data.values(), course.settings.book.url])
+    unlinked = [n for n in sorted(course.outline.omitted) if n.encode() in b"".join(sources)]
+    omitted = [*unlinked, *course.outline.omitted_parts(assignment)]
+    return digest([*sources, *omitted, *data, *data.values(), course.settings.book.url])
 
 
 def of_task(suite: Suite, path: Path, setting: str) -> str:

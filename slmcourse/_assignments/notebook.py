@@ -1,7 +1,6 @@
 """Turn a master into the instructor's notebook."""
 
 import copy
-import re
 import sys
 import textwrap
 from collections import Counter
@@ -10,7 +9,15 @@ from functools import lru_cache
 from typing import Any
 
 from slmcourse._assignments.assignment import Assignment
-from slmcourse._assignments.cells import CHECKS_CELL, Cell, Role, cell_name, part_of, role_of
+from slmcourse._assignments.cells import (
+    CHECKS_CELL,
+    POINTS,
+    Cell,
+    Role,
+    cell_name,
+    part_of,
+    role_of,
+)
 from slmcourse._assignments.examples import for_the_notebook
 from slmcourse._assignments.questions import Question, questions_in
 from slmcourse._assignments.suites import Suite, pack_outcomes
@@ -20,8 +27,6 @@ from slmcourse._files import digest
 from slmcourse._kit import Formula, encode, pack
 
 _KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
-# A number that was typed at the end of a heading is replaced too, so that it cannot drift.
-_POINTS = re.compile(r"\{\{points\}\}|^(#+ .*\()[\d.]+ points?(?=\) *$)", flags=re.M)
 
 _CHECKS = """\
 # @title Run this cell first: it loads the checks.
@@ -92,8 +97,9 @@ def source_notebook(assignment: Assignment) -> dict[str, Any]:
     )
     seen: Counter[str] = Counter()
     for cell in cells:
-        seen[cell["source"]] += 1
-        cell["id"] = cell_name(cell) or digest([cell["source"], str(seen[cell["source"]])])[:12]
+        text = cell.pop("was", cell["source"])  # so that an omission changes no experiment's id
+        seen[text] += 1
+        cell["id"] = cell_name(cell) or digest([text, str(seen[text])])[:12]
         _complete(cell, assignment)
     metadata = {
         "kernelspec": _KERNEL,
@@ -127,7 +133,7 @@ def _write_points(cells: list[Cell], assignment: Assignment) -> list[str]:
             continue
         for name, total in totals.items():
             cell["source"] = cell["source"].replace("{{" + name + "}}", f"{total:g}")
-        if points and (found := list(_POINTS.finditer(cell["source"]))):
+        if points and (found := list(POINTS.finditer(cell["source"]))):
             last, text = found[-1], cell["source"]
             words = f"{last[1] or ''}{points:g} point{'s' * (points != 1)}"
             if last[1] and last[0] != words:

@@ -50,6 +50,8 @@ def other_solutions(
     shared = [node for node in body if node not in solutions]
     for node in solutions:
         task, _, name = node.name.partition("__")
+        if task in course.outline.omitted_parts(assignment) and task not in tasks:
+            continue
         if task not in tasks:
             raise task_error(path, task, f"{node.name} solves a task that tasks.py does not define")
         parts = [ast.unparse(helper) for helper in _needed_by(node, shared)]

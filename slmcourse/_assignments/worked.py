@@ -4,12 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 from slmcourse._assignments.assignment import Assignment
 from slmcourse._assignments.cells import Role, cell_name, role_of
 from slmcourse._assignments.notebook import cells_with_points
+from slmcourse._assignments.omissions import Numbering
 from slmcourse._assignments.questions import questions_in
-from slmcourse._course.links import IN_MASTER, link_to
+from slmcourse._course.links import IN_MASTER, link_to, without_omitted_links
 
 
 @dataclass(frozen=True)
@@ -30,9 +32,11 @@ class Worked:
 
 
 def worked_solution(assignment: Assignment) -> Worked:
-    cells = cells_with_points(assignment)
+    plain = partial(without_omitted_links, assignment.course)
+    cells = [cell | {"source": plain(cell["source"])} for cell in cells_with_points(assignment)]
+    numbering = Numbering(assignment.master_cells, assignment.omitted)
     questions, answers = questions_in(cells), assignment.master_answers
-    opening, sections = _split(_written(assignment) or "", "h2")
+    opening, sections = _split(numbering.applied_to(plain(_written(assignment) or "")), "h2")
     explanations = {_part_named(heading): text for heading, text in sections}
     texts = [cell["source"] for cell in cells if role_of(cell) is Role.TEXT]
     titles = [title for text in texts[:1] for title, _ in _split(text, "h1")[1]]
@@ -58,7 +62,7 @@ def worked_problems(assignment: Assignment) -> Iterator[str]:
         return
     found = [_part_named(heading) for heading, _ in _split(text, "h2")[1]]
     for name, count in Counter(found).items():
-        if name not in assignment.parts:
+        if name not in (*assignment.parts, *assignment.omitted):
             yield f"worked.md has a section “{name}”, which is no task or written question"
         elif count > 1:
             yield f"worked.md has {count} sections “{name}”"

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from datetime import date
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -11,13 +12,14 @@ from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.environment import BuildEnvironment
-from sphinx.util.docutils import SphinxDirective
+from sphinx.util.docutils import SphinxDirective, SphinxRole
 from sphinx.util.osutil import relative_uri
 
 from slmcourse._book.library import LIBRARY_ZIP
 from slmcourse._book.library_links import LibraryNames, closing_block
 from slmcourse._book.notebook import reader_notebook
 from slmcourse._book.sources import chapter_of
+from slmcourse._book.schedule import in_words
 from slmcourse._book.worked import PREFIX
 from slmcourse._files import write_atomically
 from slmcourse._printing import mathjax_folder
@@ -41,12 +43,25 @@ class _Assignments(_Downloads):
         about = {name.strip(): text.strip() for name, _, text in rows}
         offered = {Path(name).stem for name in self.config.slm_downloads if name != LIBRARY_ZIP}
         table = ["| assignment | what you write |", "|---|---|"]
-        for name in sorted(about.keys() | offered):
-            title = self.link(f"{name}.zip") if name in offered else f"{name} (not released)"
+        outline = self.config.slm_outline
+        for name in sorted(about.keys() - outline["labs"] | offered):
+            day = outline["held_back"].get(name)
+            why = f"from {in_words(date.fromisoformat(day))}" if day else "not released"
+            title = self.link(f"{name}.zip") if name in offered else f"{name} ({why})"
             if PREFIX + name in self.env.found_docs:
                 title += f", with a {{doc}}`worked solution </{PREFIX}{name}>`"
             table.append(f"| {title} | {about.get(name, '')} |")
         return self.parse_text_to_nodes("\n".join(table))
+
+
+class _Handout(SphinxRole):
+    """An assignment's id, as a link to its hand-out if the site offers that."""
+
+    def run(self) -> tuple[list[nodes.Node], list[nodes.system_message]]:
+        if f"{self.text}.zip" not in self.config.slm_downloads:
+            return [nodes.Text(self.text)], []
+        address = relative_uri(self.env.docname, f"downloads/{self.text}.zip")
+        return [nodes.reference("", self.text, refuri=address)], []
 
 
 class _Library(_Downloads):
@@ -160,8 +175,10 @@ def _ask_for_no_icon(app: Sphinx, error: Exception | None) -> None:
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
+    app.setup_extension("slmcourse._book.omitted")
     app.add_config_value("slm_downloads", [], "env")
     app.add_directive("assignments", _Assignments)
+    app.add_role("handout", _Handout())
     app.add_directive("library-download", _Library)
     app.add_directive("library-names", LibraryNames)
     app.setup_extension("slmcourse._book.decks.pages")

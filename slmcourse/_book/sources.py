@@ -13,7 +13,9 @@ from typing import Any
 
 import yaml
 
+from slmcourse._book.outline import in_force, reworded, settings_files
 from slmcourse._content import package_in
+from slmcourse._course import Course
 from slmcourse._errors import CourseError
 from slmcourse._files import files_in, write_atomically
 
@@ -73,6 +75,8 @@ class Sources:
 def read_sources(root: Path, only: Sequence[str | Path]) -> Sources:
     config, toc = _read_yaml(root / "_config.yml"), _read_yaml(root / "_toc.yml")
     book = {f"book/{name}": content for name, content in files_in(root / "book").items()}
+    course = Course(root)
+    toc, book = in_force(course, toc, book)
     if only:
         toc = _preview_toc(toc, [_page_called(str(name), book) for name in only], book)
     pages = {}
@@ -86,6 +90,7 @@ def read_sources(root: Path, only: Sequence[str | Path]) -> Sources:
     others = {name: data for name, data in book.items() if not name.endswith((".md", ".ipynb"))}
     others["_config.yml"] = (root / "_config.yml").read_bytes()
     others["_toc.yml"] = yaml.safe_dump(toc).encode()
+    pages, others = reworded(course, pages), others | settings_files(course, config)
     packages = {
         "slmlib": package_in(root, "slmlib"),
         "slmkit": package_in(root / "exercises", "slmkit"),

@@ -11,6 +11,7 @@ from threadpoolctl import threadpool_limits
 
 from slmcourse._course import Course
 from slmcourse._workflows.audit import MEASURES, Tally, audit
+from slmcourse._workflows.prerequisites import check_outline
 
 _SEEDS_PER_JOB = 5
 _PROBLEMS_PER_TASK = 10
@@ -46,6 +47,7 @@ def _distinct(problems: list[str]) -> list[str]:
 
 def run(arguments: Namespace) -> int:
     course = Course.around(Path.cwd())
+    check_outline(course)
     names = [course.resolve(name) for name in arguments.ids] or course.assignment_ids()
     seeds = [(f"seed {number}", f"audit {number}") for number in range(arguments.seeds)]
     if course.seed:  # the draw that students will meet matters most

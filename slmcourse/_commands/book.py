@@ -9,19 +9,21 @@ from slmcourse._course import Course
 from slmcourse._errors import CourseError
 from slmcourse._files import write_atomically
 from slmcourse._workflows.class_data import class_data
-from slmcourse._workflows.publishing import worked_to_publish
+from slmcourse._workflows.prerequisites import check_outline
+from slmcourse._workflows.publishing import next_for_the_site, worked_to_publish
 from slmcourse._workflows.release import is_handout_stale, release
 
 
 def _released(course: Course) -> list[str]:
-    return [name for name in course.assignment_ids() if course.released_notebook(name).is_file()]
+    names = [name for name in course.assignment_ids() if name not in course.outline.held_back()]
+    return [name for name in names if course.released_notebook(name).is_file()]
 
 
 def _release_stale(course: Course) -> None:
     if stale := [name for name in _released(course) if is_handout_stale(course, name)]:
         with class_data(course):
             for name in stale:
-                print(f"Releasing {name} again: it, or the book's url, has changed.", flush=True)
+                print(f"Releasing {name} again: it, or course.toml, has changed.", flush=True)
                 release(Assignment(course, name))
 
 
@@ -40,12 +42,15 @@ def run(arguments: Namespace) -> None:
         raise CourseError("--only and --out go together: a preview has a folder of its own.")
     preview = {"only": arguments.only, "out": arguments.out} if arguments.only else {}
     course = Course.around(Path.cwd())
+    check_outline(course)
     if arguments.pdf:
         _book.find_chromium()  # say that it is missing now, not after the build
     if not preview:
         _release_stale(course)
     index = build_book(course, **preview)
-    print(f"The book: {index}", flush=True)
+    print(
+        f"The book: {index}", *([] if preview else next_for_the_site(course)), sep="\n", flush=True
+    )
     if arguments.pdf:
         print(f"The PDF: {_book.print_book(course.root, index.parent, only=arguments.only or ())}")
         if handouts := _book.print_decks(index.parent):

@@ -17,6 +17,7 @@ from slmcourse._errors import CourseError
 from slmcourse._files import notebook_text
 from slmcourse._reports.page import write_report
 from slmcourse._workflows.class_data import class_data
+from slmcourse._workflows.prerequisites import check_outline
 from slmcourse._workflows.release import release
 from slmcourse._workflows.simulation import (
     hand_in,
@@ -25,6 +26,7 @@ from slmcourse._workflows.simulation import (
     simulated_writing,
 )
 
+_LAB = "02-logistic"  # unless the outline omits it
 _FOLDER = "slm-demo"
 _MARKER = ".made-by-slm-demo"
 
@@ -92,12 +94,18 @@ def run(arguments: Namespace) -> None:
     if course and (course.root / _MARKER).is_file():
         raise CourseError("This is the demo's own folder. Run `slm demo` in the folder above.")
     home = course.root if course else Path.cwd()
-    (course or Course(content_root())).resolve(arguments.id)
-    demo = _fresh_copy(course.root if course else content_root(), home / _FOLDER)
+    source = course or Course(content_root())
+    check_outline(source)
+    labs = sorted(source.assignment_ids(), key=lambda name: name != _LAB)
+    name = source.resolve(arguments.id or [*labs, _LAB][0])
+    demo = _fresh_copy(source.root, home / _FOLDER)
     site = (course or demo).root / "_build" / "html"
-    (demo.root / "course.toml").write_text(f"[book]\nurl = {json.dumps(site.as_uri())}\n", "utf-8")
+    own = source.settings.course.model_dump(include={"title", "instructor", "omit"})
+    lines = [f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in own.items()]
+    lines = ["[course]", *lines, "[book]", f"url = {json.dumps(site.as_uri())}", ""]
+    (demo.root / "course.toml").write_text("\n".join(lines), "utf-8")
     print("Grading a simulated class.", flush=True)
-    assignment = Assignment(Course(demo.root), arguments.id)
+    assignment = Assignment(Course(demo.root), name)
     with class_data(assignment.course):
         release(assignment)
         _simulate(assignment)

@@ -15,7 +15,7 @@ from slmcourse._reports.spreadsheet import csv_text, export_header, export_rows
 from slmcourse._reports.summary import notes_on, sections
 from slmcourse._reports.term import term_notes, term_rows
 from slmcourse._workflows.class_data import class_data
-from slmcourse._workflows.grades import assignments_handed_in, read_term
+from slmcourse._workflows.grades import assignments_handed_in, omitted_with_work, read_term
 from slmcourse._workflows.release import registered_points
 from slmcourse._workflows.term import gather_term
 
@@ -57,7 +57,11 @@ def _assignments(course: Course, arguments: Namespace) -> list[str]:
         rows[name] = list(export_rows(grades, parts))
         notes[name] = list(sections(notes_on(grades), f"{name}: "))
     sys.stdout.write(csv_text([export_header(parts), *(row for n in names for row in rows[n])]))
-    return [line for name in names for line in notes[name]]
+    left_out = [] if arguments.id else omitted_with_work(course)
+    return [
+        *(line for name in names for line in notes[name]),
+        *(f"{name} has work, but is left out, since course.toml omits it." for name in left_out),
+    ]
 
 
 def _into_sheet(assignment: Assignment, arguments: Namespace) -> list[str]:

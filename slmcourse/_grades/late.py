@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from slmcourse._course.settings import Late
-from slmcourse._errors import CourseError
+from slmcourse._errors import CourseError, nearest
 from slmcourse._records.receipt import Receipt
 from slmcourse._records.times import UnknownTime, in_utc, read_time
 
@@ -54,6 +54,7 @@ class Deadlines:
             for name in sorted({*rules.due, *rules.extensions} - set(assignments)):
                 raise CourseError(
                     f"course.toml has a date for {name!r}, which is not an assignment."
+                    + nearest(name, assignments)
                 )
             self._read(assignment, student_called)
         except UnknownTime as error:

@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import Literal
 
 from slmcourse._course.settings import Component
-from slmcourse._errors import CourseError
+from slmcourse._errors import CourseError, nearest
 from slmcourse._grades.grade import Grade, Need
 
 _WAITS_FOR: dict[Need | None, str] = {
@@ -80,9 +80,11 @@ def shares_of(
         if not (rule.assignments or rule.out_of or name in assignments):
             raise CourseError(
                 f"{where} is no assignment. List its assignments, or give out_of for outside marks."
+                + nearest(name, assignments)
             )
         for item in set(rule.assignments) - set(assignments):
-            raise CourseError(f"{where} lists {item!r}, which is not an assignment.")
+            advice = nearest(item, assignments)
+            raise CourseError(f"{where} lists {item!r}, which is not an assignment.{advice}")
         for item in items:
             if item in seen:
                 raise CourseError(f"{where} counts {item}, and [term.{seen[item]}] has it already.")

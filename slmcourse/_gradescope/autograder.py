@@ -58,7 +58,7 @@ def _test(task: TaskResult, part: Part, plan: dict[str, Any]) -> dict[str, Any]:
     if part.score is None:
         lines.append("Not graded: a person must look at this task.")
     elif part.score < part.maximum:
-        lines.append("See {title}: {url}".format(**plan["links"][task.see]))
+        lines.append("See {title}: {url}".format(**plan["links"][task.see]).removesuffix(": "))
     return {
         "name": task.id,
         "score": part.score or 0,

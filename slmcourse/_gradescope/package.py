@@ -52,7 +52,9 @@ def autograder_zip(assignment: Assignment, *, show_results: bool) -> bytes:
         "".join(f"{key} = {json.dumps(value)}\n" for key, value in section.items())
         for section in (limits, course.settings.grading.model_dump())
     )
-    files["course/course.toml"] = f"[limits]\n{settings}[grading]\n{rules}".encode()
+    omit = json.dumps([f"{name}/{part}" for part in assignment.omitted])
+    text = f"[course]\nomit = {omit}\n[limits]\n{settings}[grading]\n{rules}"
+    files["course/course.toml"] = text.encode()
     tasks = assignment.tasks.values()
     places = {task.see for task in tasks} | {m.see for task in tasks for m in task.mistakes}
     plan = {

@@ -60,7 +60,7 @@ def points_in_kernel(name: str, task_id: str, namespace: dict[str, Any]) -> floa
     lines = result.lines()
     if not verdicts[task_id].is_full:
         link = link_to(assignment.course, result.see)
-        lines.append(f"See {link.title}: {link.url}")
+        lines.append(f"See {link.title}: {link.url}".removesuffix(": "))
     print("\n".join(lines))
     return verdicts[task_id].points
 

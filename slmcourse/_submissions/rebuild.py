@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from slmcourse._assignments.assignment import Assignment
 from slmcourse._assignments.cells import (
     CHECKS_CELL,
+    GIVEN,
     Cell,
     Role,
     cell_name,
@@ -160,8 +161,9 @@ def rebuild(assignment: Assignment, notebook: HandedNotebook) -> Rebuilt:
         )
         raise Foreign(f"{what}: the tasks of {assignment.id} are not in it")
     rebuilt = blank(assignment)
-    slots = rebuilt.slots
-    gone = {*assignment.versions.questions, *(f"test_{task}" for task in assignment.retired)}
+    slots, retired = rebuilt.slots, assignment.retired
+    gone = {*assignment.versions.questions, *(f"test_{task}" for task in retired)}
+    gone |= {GIVEN + task for task in tasks}  # of a task that has come back: no student's answer
     gone = gone - {slot.name for slot in slots} | {"view-in-github"}
     handed = [cell for cell in notebook.cells if (cell.grade_id or cell.id) not in gone]
     cells = list(_joined(handed, {squeezed(slot.template["source"]) for slot in slots}))
@@ -171,7 +173,8 @@ def rebuild(assignment: Assignment, notebook: HandedNotebook) -> Rebuilt:
     matches = [_match(cell, slots) for cell in cells]
     anchor = slots[0]
     for cell, slot in zip(cells, matches, strict=True):
-        if cell.kind != "code" and digest([squeezed(cell.source)]) in assignment.earlier_text:
+        may_be_given = cell.kind != "code" or (slot and slot.role is Role.EXPERIMENT)
+        if may_be_given and digest([squeezed(cell.source)]) in assignment.earlier_text:
             # The instructor's own words, which may have been edited since the hand-out.
             cell = replace(cell, source=slot.template["source"] if slot else "")
         if cell.kind != "code" and (code := _as_code(cell, slot, tasks.keys() - answered)):
@@ -182,6 +185,8 @@ def rebuild(assignment: Assignment, notebook: HandedNotebook) -> Rebuilt:
             cell = code
         if slot is None:
             slot = _unclaimed_answer(cell, slots, matches)
+        if slot is None and (cell.grade_id or cell.id) in retired:
+            anchor = _place_of_retired(cell.grade_id or cell.id, slots, anchor)
         if slot is not None:
             slot.own.append(cell)
             anchor = slot
@@ -194,6 +199,13 @@ def rebuild(assignment: Assignment, notebook: HandedNotebook) -> Rebuilt:
     rebuilt.never_had = assignment.versions.never_had(notebook.stamp, names, traces)
     rebuilt.repairs = list(dict.fromkeys([*rebuilt.repairs, *_repairs(rebuilt, notebook)]))
     return rebuilt
+
+
+def _place_of_retired(task: str, slots: list[Slot], anchor: Slot) -> Slot:
+    """After the given version, if any, and never beside a question: it would join that answer."""
+    given = [slot for slot in slots if slot.name == GIVEN + task]
+    above = [s for s in slots[: slots.index(anchor) + 1] if s.role in (Role.TEST, Role.SETUP)]
+    return (given or above or [anchor])[-1]
 
 
 def _is_writing(cell: HandedCell) -> bool:

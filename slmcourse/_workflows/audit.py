@@ -54,7 +54,9 @@ def audit(
     others = other_solutions(course, assignment, tasks)
     tallies: dict[str, Tally] = defaultdict(Tally)
     checks: dict[str, Any] = {}
-    with run_sources(course_code(cells), course.master(assignment)) as namespace:
+    # Mistakes and other solutions may call a task that the outline omits.
+    code = [*course_code(cells), *definition.omitted_answers.values()]
+    with run_sources(code, course.master(assignment)) as namespace:
         for task in tasks.values():
             master = next(cell["source"] for cell in cells if cell_name(cell) == task.id)
             bench = _Bench(namespace, {"the master": master} | others[task.id], tallies[task.id])

@@ -49,8 +49,16 @@ def read_roster(course: Course) -> Roster:
 
 def assignments_handed_in(course: Course) -> list[str]:
     """The term so far: for a later assignment, everyone would be `missing`."""
-    known = gradebook.assignments_with_work(course)
-    return [n for n in course.assignment_ids() if n in known or course.students_who_submitted(n)]
+    return _with_work(course, course.assignment_ids())
+
+
+def omitted_with_work(course: Course) -> list[str]:
+    return _with_work(course, sorted(course.outline.omitted & set(course.all_assignment_ids())))
+
+
+def _with_work(course: Course, names: list[str]) -> list[str]:
+    known = gradebook.assignments_with_work(course) if names else ()
+    return [name for name in names if name in known or course.students_who_submitted(name)]
 
 
 def read_grades(assignment: Assignment) -> Grades:
@@ -73,6 +81,11 @@ def read_term(
     rules, roster = course.settings.late, read_roster(course)
     decisions = read_decisions(course) if decisions is None else decisions
     spent: dict[str, Spent] = defaultdict(Spent)
+    for name in [n for n in omitted_with_work(course) if n in rules.due] if rules.bank_days else ():
+        raise CourseError(
+            f"course.toml omits {name}, on which students may have spent late days, so other "
+            "grades could move. Take it out of `omit`, or give the days back: delete its due date."
+        )
     drawing = set(assignments_handed_in(course)) & set(rules.due) if rules.bank_days else set()
     for name in in_order_of_deadline(rules, drawing | waiting):
         if not waiting:
@@ -135,7 +148,7 @@ def _read(
 
 def _scheme(assignment: Assignment, roster: Roster) -> Scheme:
     course, name = assignment.course, assignment.id
-    deadlines = Deadlines(course.settings.late, name, course.assignment_ids(), roster.called)
+    deadlines = Deadlines(course.settings.late, name, course.all_assignment_ids(), roster.called)
     tasks = assignment.task_fingerprints if course.seed else dict.fromkeys(assignment.tasks, "")
     return Scheme(name, assignment.parts, fingerprints.accepted(tasks, course), deadlines)
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from slmcourse._assignments import fingerprints
 from slmcourse._assignments.assignment import Assignment, files_handed_out
-from slmcourse._assignments.cells import course_code, solutions_in, squeezed
+from slmcourse._assignments.cells import Role, course_code, role_of, solutions_in, squeezed
 from slmcourse._assignments.definition import task_error
 from slmcourse._assignments.handout import handout
 from slmcourse._assignments.notebook import source_notebook, written_questions
@@ -166,6 +166,7 @@ def _remember_text(assignment: Assignment, released: dict[str, Any]) -> None:
         with suppress(FileNotFoundError, ValueError):
             old = read_notebook(place(assignment.id))["cells"]
             cells += [cell for cell in old if not solutions_in(cell)]
-    text = {digest([squeezed(cell["source"])]) for cell in cells if cell["cell_type"] != "code"}
+    given = [c for c in cells if c["cell_type"] != "code" or role_of(c) is Role.EXPERIMENT]
+    text = {digest([squeezed(cell["source"])]) for cell in given}
     lines = sorted(text | assignment.earlier_text)
     write_atomically(course.earlier_text(assignment.id), "\n".join(lines))

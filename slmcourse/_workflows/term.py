@@ -11,7 +11,12 @@ from slmcourse._grades.term import Result, Share, Total, result_of, shares_of, t
 from slmcourse._nbgrader.decisions import read_decisions
 from slmcourse._records.decisions import in_force, of_kind
 from slmcourse._records.roster import Roster
-from slmcourse._workflows.grades import assignments_handed_in, read_roster, read_term
+from slmcourse._workflows.grades import (
+    assignments_handed_in,
+    omitted_with_work,
+    read_roster,
+    read_term,
+)
 
 OutsideMarks = Callable[[Course, Share, Roster], Mapping[str, Result]]
 
@@ -33,6 +38,13 @@ class Term:
 def gather_term(course: Course, outside_marks: OutsideMarks) -> Term:
     """Hold the class data."""
     roster, handed_in = read_roster(course), assignments_handed_in(course)
+    for conflict in course.outline.conflicts_of_the_term():
+        raise CourseError(f"course.toml: {conflict}")
+    if (omitted := omitted_with_work(course)) and not course.settings.term:
+        raise CourseError(
+            f"course.toml omits {', '.join(omitted)}, for which work was handed in, so the totals "
+            "would change. Take that out of `omit`, or say under [term] what counts."
+        )
     if not handed_in:
         raise CourseError("Nothing has been handed in yet: run `slm collect` first.")
     shares = shares_of(course.settings.term, course.assignment_ids(), handed_in)
@@ -55,4 +67,5 @@ def gather_term(course: Course, outside_marks: OutsideMarks) -> Term:
             results[student][grades.assignment.id] = result_of(grade, now)
         del grades, grade  # or two assignments' records would be in memory at once
     totals = {s: total(shares, own, course.settings.letters) for s, own in results.items()}
-    return Term(course, roster, shares, collected, [n for n in handed_in if n not in items], totals)
+    uncounted = [name for name in (*handed_in, *omitted) if name not in items]
+    return Term(course, roster, shares, collected, uncounted, totals)
