@@ -7,8 +7,10 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from datetime import date
 from pathlib import Path
 
+from slmcourse._content import release_version
 from slmcourse._errors import CourseError
 from slmcourse._quick_start import skip_slow_import
 
@@ -17,6 +19,19 @@ def _count(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number of at least 1")
     return int(text)
+
+
+def _day(text: str) -> date:
+    try:
+        return date.fromisoformat(text)
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a day, as in 2027-01-11") from None
+
+
+def _add_asking(command: argparse.ArgumentParser) -> None:
+    answer = command.add_mutually_exclusive_group()
+    answer.add_argument("--dry-run", action="store_true", help="only show what would change")
+    answer.add_argument("--yes", action="store_true", help="go on without asking")
 
 
 def _add_adjust(adjust: argparse.ArgumentParser) -> None:
@@ -40,6 +55,7 @@ def _add_adjust(adjust: argparse.ArgumentParser) -> None:
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="slm", description="Build, release and grade the course.")
+    parser.add_argument("--version", action="version", version=f"slm {release_version()}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
@@ -149,6 +165,16 @@ def _parser() -> argparse.ArgumentParser:
         help="accept the present files, though some are lost or old",
     )
 
+    update = command("update", "merge this release's files into the course, keeping your edits")
+    update.add_argument("--undo", action="store_true", help="take the last update back")
+    _add_asking(update)
+
+    term = command("new-term", "archive and clear the class, move the dates, and draw a new seed")
+    term.add_argument(
+        "--start", type=_day, metavar="DAY", help="the new first date; default: 52 weeks later"
+    )
+    _add_asking(term)
+
     gradescope = command("gradescope", "write a Gradescope autograder into uploads/")
     gradescope.add_argument("id", metavar="ID")
     gradescope.add_argument(
@@ -176,15 +202,24 @@ def _in_words(error: OSError) -> str:
     return f"{place}{error.strerror or error}. {remedy}, and run the command again."
 
 
+def _run(arguments: argparse.Namespace) -> int:
+    from slmcourse._course import conflicts
+    from slmcourse._course.practice import course_around
+
+    name = arguments.command
+    if name not in ("init", "update") and (root := course_around(Path.cwd())):
+        conflicts.mention(root, name)
+    module = importlib.import_module(f"slmcourse._commands.{name.replace('-', '_')}")
+    return module.run(arguments) or 0
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = _parser().parse_args(argv)
     skip_slow_import()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
-        return (
-            importlib.import_module(f"slmcourse._commands.{arguments.command}").run(arguments) or 0
-        )
+        return _run(arguments)
     except BrokenPipeError:  # as in `slm export ID | head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1

@@ -1,11 +1,13 @@
 """Which files make up the course. The wheel's build reads this too, so it imports no package."""
 
-import shutil
+from functools import cache
+from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 
 _ENTRIES = (
     ".gitignore",
+    "CHANGELOG.md",
     "LICENSE",
     "LICENSE-TEXT",
     "_config.yml",
@@ -18,6 +20,11 @@ _ENTRIES = (
     "solutions",
     "tests/assignments",
 )
+
+
+@cache
+def release_version() -> str:
+    return version("slm-course")
 
 
 def package_folder(name: str) -> Path:
@@ -49,11 +56,16 @@ def _is_by_product(name: Path) -> bool:
     return hidden or (name.parts[0] == "solutions" and name.suffix == ".ipynb")
 
 
+def read_content(source: Path) -> dict[str, bytes]:
+    files = {name.as_posix(): source / name for name in content_files(source)}
+    if not (source / "exercises" / "slmkit").is_dir():  # in a wheel it lies beside this package
+        kit = package_folder("slmkit")
+        names = ("exercises/slmkit" / p.relative_to(kit) for p in kit.rglob("*") if p.is_file())
+        files |= {n.as_posix(): kit.joinpath(*n.parts[2:]) for n in names if not _is_by_product(n)}
+    return {name: path.read_bytes() for name, path in sorted(files.items())}
+
+
 def copy_content(source: Path, target: Path) -> None:
-    for name in content_files(source):
+    for name, content in read_content(source).items():
         (target / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(source / name, target / name)
-    kit = target / "exercises" / "slmkit"
-    if not kit.is_dir():  # in a wheel it lies beside this package
-        installed = Path(__file__).parents[1] / "slmkit"
-        shutil.copytree(installed, kit, ignore=shutil.ignore_patterns("__pycache__"))
+        (target / name).write_bytes(content)

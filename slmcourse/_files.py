@@ -10,6 +10,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+BESIDE = ".slm-new"  # ends the name of a version that `slm update` could not merge
+
 
 def digest(parts: Iterable[str | bytes]) -> str:
     hashes = (
@@ -59,7 +61,10 @@ def files_in(folder: Path, left_out: Collection[str] = ()) -> dict[str, bytes]:
     return {
         name.as_posix(): (folder / name).read_bytes()
         for name in names
-        if not any(part.startswith((".", "__pycache__")) or part in left_out for part in name.parts)
+        if name.suffix != BESIDE
+        and not any(
+            part.startswith((".", "__pycache__")) or part in left_out for part in name.parts
+        )
     }
 
 

@@ -1,7 +1,8 @@
 from argparse import Namespace
 
-from slmcourse._content import content_root, copy_content
+from slmcourse._content import content_root, copy_content, read_content, release_version
 from slmcourse._errors import CourseError
+from slmcourse._workflows.update.base import BASE, packed
 
 
 def run(arguments: Namespace) -> None:
@@ -11,6 +12,7 @@ def run(arguments: Namespace) -> None:
     ignore = folder / ".gitignore"
     own_rules = ignore.read_bytes() if ignore.is_file() else b""
     copy_content(content_root(), folder)
+    (folder / BASE).write_bytes(packed(release_version(), read_content(content_root())))
     if own_rules:
         ignore.write_bytes(own_rules + b"\n" + ignore.read_bytes())
     print(f"The course is in {folder}. Go there and run `slm demo`, or `slm release` to begin.")

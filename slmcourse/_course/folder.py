@@ -10,6 +10,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from slmcourse._content import package_in
+from slmcourse._course.journal import JOURNAL, roll_back
 from slmcourse._course.outline import Outline
 from slmcourse._course.settings import Settings, read_settings
 from slmcourse._errors import CourseError, nearest
@@ -45,6 +46,9 @@ class Course:
         """The course that `folder` lies in."""
         folder = folder.resolve()
         for candidate in (folder, *folder.parents):
+            if (candidate / JOURNAL).is_dir():
+                with cls(candidate).locked():  # which takes an unfinished change back
+                    pass
             if (candidate / "nbgrader_config.py").is_file() and (candidate / "solutions").is_dir():
                 return cls(candidate)
         raise CourseError(f"{folder} is not in a course folder. `slm init DIR` makes one.")
@@ -74,6 +78,8 @@ class Course:
             print("Waiting for another slm command in this course to finish.", file=sys.stderr)
             lock.acquire()
         try:
+            if roll_back(self.root):
+                print("An update or new term was interrupted, and is taken back.", file=sys.stderr)
             yield
         finally:
             lock.release()

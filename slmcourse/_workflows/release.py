@@ -64,10 +64,14 @@ def release(assignment: Assignment) -> None:
         vars(assignment).pop(cached, None)
 
 
+def new_seed() -> str:
+    return secrets.token_hex(16) + "\n"
+
+
 def draw_seed(course: Course) -> None:
     """Opening the class data has shown that no grade rests on a seed that is missing."""
     if not course.seed:
-        write_atomically(course.seed_file, secrets.token_hex(16) + "\n")
+        write_atomically(course.seed_file, new_seed())
 
 
 def release_if_changed(assignment: Assignment) -> None:

@@ -94,7 +94,11 @@ def test_the_wheel_works_without_the_checkout(tmp_path):
         assert result.returncode == 0, result.stderr
         return result.stdout
 
+    project = tomllib.loads((REPOSITORY / "pyproject.toml").read_text("utf-8"))["project"]
+    assert slm(tmp_path, "--version") == f"slm {project['version']}\n"
     slm(tmp_path, "init", "mine")
+    (tmp_path / "mine" / ".slm-base").unlink()  # so that it needs the digests of 0.1.0
+    assert "Conflicts" not in slm(tmp_path / "mine", "update", "--yes")
     assert (tmp_path / "mine" / "book" / "03-logistic-regression.md").is_file()
     assert (tmp_path / "mine" / "exercises" / "slmkit" / "datasets.py").is_file()
     slm(tmp_path, "demo", "--no-book")

@@ -1,0 +1,88 @@
+import difflib
+from argparse import Namespace
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+from slmcourse._assignments.assignment import Assignment
+from slmcourse._commands._asking import is_agreed
+from slmcourse._course import Course
+from slmcourse._errors import printable
+from slmcourse._reports.feedback import write_feedback
+from slmcourse._reports.spreadsheet import csv_text, export_header, export_rows
+from slmcourse._workflows.class_data import class_data
+from slmcourse._workflows.grades import assignments_handed_in, read_term
+from slmcourse._workflows.new_term.steps import NewTerm, begin_new_term, plan_new_term
+
+_MOST_LISTED = 20
+
+
+def _grades(course: Course, *, with_feedback: bool) -> tuple[str, Counter[str]]:
+    """The plain export, and by assignment how many grades are not final."""
+    names = assignments_handed_in(course)
+    parts = list(dict.fromkeys(part for name in names for part in Assignment(course, name).parts))
+    rows, unsettled = [export_header(parts)], Counter[str]()
+    for grades in read_term(course, names):
+        rows += export_rows(write_feedback(grades) if with_feedback else grades, parts)
+        statuses = [own.status for own in grades.by_student.values()]
+        unsettled[grades.assignment.id] = sum(
+            map(statuses.count, ("needs_review", "awaiting_marks"))
+        )
+    return csv_text(rows), +unsettled
+
+
+def _preview(term: NewTerm) -> Iterator[str]:
+    size = f"{term.size / 1e6:.0f} MB before packing"
+    yield f"The course and the data of {term.students} students ({size}) go into {term.archive}."
+    if tops := dict.fromkeys(n.partition("/")[0] for n in term.cleared if "solutions/" not in n):
+        yield f"Once that is verified, these are cleared: {', '.join(tops)}."
+    yield "A new seed is drawn, so hidden cases, papers and hand-outs are made anew."
+    if term.shift is None:
+        yield "course.toml has no dates to move."
+    elif term.shift.days % 7:
+        yield f"Every date moves by {term.shift.days} days, and so to another day of the week."
+    else:
+        yield f"Every date moves by {term.shift.days // 7} weeks. --start DAY chooses otherwise."
+    lines = (text.splitlines() for text in (term.settings_before, term.settings))
+    changes = list(difflib.unified_diff(*lines, n=0))[2:]  # type: ignore[misc]
+    if changes:
+        yield from ("", "In course.toml:", *(f"  {c}" for c in changes if not c.startswith("@@")))
+
+
+def _left_to_the_owner(course: Course, term: NewTerm) -> Iterator[str]:
+    if strays := term.strays:
+        yield from ("", "These files of yours seem to name students. Delete them yourself:")
+        yield from (f"  {name}" for name in strays[:_MOST_LISTED])
+        if len(strays) > _MOST_LISTED:
+            yield f"  and {len(strays) - _MOST_LISTED} more"
+    for path in filter(Path.is_symlink, (course.root / name for name in term.cleared)):
+        yield from (
+            "",
+            f"{path.name} is a link. The link goes; {path.resolve()} is yours to clear.",
+        )
+    rules = course.settings
+    if shown := [name for name in rules.book.worked_solutions if name not in rules.late.due]:
+        yield ""
+        yield f"With no deadline, the site shows the worked solution of {', '.join(shown)} at once."
+        yield "To keep it from the new class, take it out of worked_solutions."
+
+
+def run(arguments: Namespace) -> None:
+    course = Course.around(Path.cwd())
+    with course.locked():
+        with class_data(course):
+            _, unsettled = _grades(course, with_feedback=False)
+        term = plan_new_term(course, arguments.start)
+        print(printable([*_preview(term), *_left_to_the_owner(course, term)]))
+        if unsettled:
+            counts = ", ".join(f"{count} in {name}" for name, count in unsettled.items())
+            print(f"\nSome grades are not final, and would be archived so: {counts}.")
+            print(
+                "`slm status` says why. If an update is the cause, run `slm update --undo` first."
+            )
+        if not is_agreed(arguments, "Begin the new term?"):
+            return
+        begin_new_term(course, term, _grades(course, with_feedback=True)[0])
+    print(f"\nThe only copy of that class's data: {course.root / term.archive}")
+    print("Keep it with your records. For an appeal, unzip it: its folder is the course as it was.")
+    print("Next: check the dates in course.toml, then slm release and slm book")

@@ -1,0 +1,1 @@
+"""`slm update`: merge a new release into a course, and take that back."""
