@@ -15,6 +15,7 @@ from slmcourse._workflows.grades import assignments_handed_in, read_term
 from slmcourse._workflows.new_term.steps import NewTerm, begin_new_term, plan_new_term
 
 _MOST_LISTED = 20
+_NOT_FINAL = ("needs_review", "awaiting_marks")
 
 
 def _grades(course: Course, *, with_feedback: bool) -> tuple[str, Counter[str]]:
@@ -24,10 +25,8 @@ def _grades(course: Course, *, with_feedback: bool) -> tuple[str, Counter[str]]:
     rows, unsettled = [export_header(parts)], Counter[str]()
     for grades in read_term(course, names):
         rows += export_rows(write_feedback(grades) if with_feedback else grades, parts)
-        statuses = [own.status for own in grades.by_student.values()]
-        unsettled[grades.assignment.id] = sum(
-            map(statuses.count, ("needs_review", "awaiting_marks"))
-        )
+        waiting = [g for g in grades.by_student.values() if g.status in _NOT_FINAL]
+        unsettled[grades.assignment.id] = len(waiting)
     return csv_text(rows), +unsettled
 
 
@@ -43,8 +42,8 @@ def _preview(term: NewTerm) -> Iterator[str]:
         yield f"Every date moves by {term.shift.days} days, and so to another day of the week."
     else:
         yield f"Every date moves by {term.shift.days // 7} weeks. --start DAY chooses otherwise."
-    lines = (text.splitlines() for text in (term.settings_before, term.settings))
-    changes = list(difflib.unified_diff(*lines, n=0))[2:]  # type: ignore[misc]
+    before, after = term.settings_before.splitlines(), term.settings.splitlines()
+    changes = list(difflib.unified_diff(before, after, n=0))[2:]
     if changes:
         yield from ("", "In course.toml:", *(f"  {c}" for c in changes if not c.startswith("@@")))
 

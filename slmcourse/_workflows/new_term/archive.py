@@ -67,7 +67,7 @@ def _differences(target: Path, folder: str, root: Path) -> Iterator[str]:
         with zipfile.ZipFile(target) as archive:
             for name, path in files_to_archive(root).items():
                 with archive.open(_entry(folder, name)) as stored:
-                    if hashlib.file_digest(stored, "sha256").digest() != _digest(path):  # type: ignore[arg-type]
+                    if hashlib.file_digest(stored, "sha256").digest() != _digest(path):  # type: ignore[call-overload]
                         yield name
     except (zipfile.BadZipFile, zlib.error, EOFError, KeyError):
         yield name

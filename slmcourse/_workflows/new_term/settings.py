@@ -19,7 +19,7 @@ def without_students(text: str, is_personal: Callable[[str], bool]) -> str:
     """Without the extensions, and without any comment that is personal."""
     document = tomlkit.parse(text)
     if "extensions" in document.get("late", {}):
-        del document["late"]["extensions"]  # type: ignore[union-attr]
+        del document["late"]["extensions"]
     kept = _with_last_comments(text, document.as_string())
     return "".join(_without_comments(kept.splitlines(True), is_personal))
 
@@ -58,7 +58,7 @@ def _dates(node: Any) -> Iterator[tuple[Any, Any, date]]:
             yield from _dates(value)
         elif isinstance(value, date):
             yield node, key, value.unwrap()  # type: ignore[attr-defined]
-        elif isinstance(value, str) and _DAY.match(value.strip()):
+        elif isinstance(value, str) and re.search("[-:]", value):
             with suppress(ValueError):
                 yield node, key, datetime.fromisoformat(value.strip())
 
@@ -68,18 +68,23 @@ def first_day(text: str, zone: ZoneInfo | None) -> date | None:
     return min((date(m.year, m.month, m.day) for m in moments), default=None)
 
 
+def _offset(moment: date) -> timedelta | None:
+    return moment.utcoffset() if isinstance(moment, datetime) else None
+
+
 def _local(moment: date, zone: ZoneInfo | None) -> date:
-    has_offset = isinstance(moment, datetime) and moment.tzinfo
-    return moment.astimezone(zone) if has_offset and zone else moment  # type: ignore[attr-defined]
+    if zone and isinstance(moment, datetime) and moment.tzinfo:
+        return moment.astimezone(zone)
+    return moment
 
 
 def shifted(text: str, by: timedelta, zone: ZoneInfo | None) -> str:
     """The clocks of the course's zone show the same time, so an offset may change."""
     document = tomlkit.parse(text)
     for node, key, moment in list(_dates(document)):
-        later, written = _local(moment, zone) + by, node[key].as_string()
-        written = _DAY.sub(later.isoformat()[:10], written, 1)
-        if isinstance(later, datetime) and later.utcoffset() != moment.utcoffset():  # type: ignore[attr-defined]
-            written = re.sub(r"\d{4}-[^\"']*", later.isoformat(" "), written)
+        later = _local(moment, zone) + by
+        written, is_plain = _DAY.subn(later.isoformat()[:10], node[key].as_string(), 1)
+        if not is_plain or _offset(later) != _offset(moment):
+            written = re.sub(r"\d[^\"']*", str(later), written)
         node[key] = tomlkit.value(written)
     return document.as_string()

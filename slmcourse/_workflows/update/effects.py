@@ -70,6 +70,8 @@ def _on_one(course: Course, now: Course, then: Course, name: str) -> list[str]:
     if not then.master(name).is_file():
         return ["it is removed, and its grades leave the exports and the total"]
     try:
+        if name in then.outline.omitted:
+            return ["it is omitted"]
         new = Assignment(then, name)
         accepted, questions = fingerprints.accepted(new.task_fingerprints, then), _questions(new)
         maxima, bases = _as_graded(course, now, name)
