@@ -6,8 +6,8 @@ copyright: "2026"
 # This folder also holds the answers and class data: only listed pages may be published.
 only_build_toc_files: true
 exclude_patterns:
-  [".*", "**/.*", autograded, benchmarks, demo, docs, exercises, feedback, handouts, reports,
-   marking, slm-demo, slmcourse, slmlib, solutions, submitted, tests, uploads]
+  [".*", "**/.*", autograded, benchmarks, demo, docs, exams, exercises, feedback, handouts, reports,
+   marking, sheets, slm-demo, slmcourse, slmlib, solutions, submitted, tests, uploads]
 
 execute:
   timeout: 180 # seconds for one cell

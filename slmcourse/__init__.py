@@ -1,1 +1,1 @@
-"""The `slm` command. Only `slmcourse.tasks` is meant to be imported."""
+"""The `slm` command. Only `tasks`, `draws` and `problems` are meant to be imported."""

@@ -181,8 +181,24 @@ def _parser() -> argparse.ArgumentParser:
         "--show-results", action="store_true", help="at once, not only when grades are published"
     )
 
-    audit = command("audit", "measure the grading on named mistakes and correct solutions")
-    audit.add_argument("ids", nargs="*", metavar="ID", help="default: all")
+    problems = command("problems", "list the bank of problems, or show some with their solutions")
+    problems.add_argument("which", nargs="*", metavar="CHAPTER_OR_PROBLEM")
+    problems.add_argument("--seed", type=_count, default=1, metavar="N", help="other numbers")
+    problems.add_argument("--pdf", action="store_true", help="print them, as in an exam")
+
+    sheet = command("sheet", "write a tutorial sheet and the tutor's version into sheets/")
+    sheet.add_argument("name", nargs="?", metavar="NAME", help="default: after the chapters")
+    exam = command("exam", "write an exam's forms and their keys into exams/")
+    exam.add_argument("name", metavar="NAME")
+    exam.add_argument("--forms", type=_count, metavar="N", help="default: as before, or 2")
+    for paper, minutes in ((sheet, 50), (exam, 90)):
+        paper.add_argument("--chapters", metavar="1-4,7", help="what to choose problems from")
+        paper.add_argument("--minutes", type=_count, metavar="N", help=f"default: up to {minutes}")
+
+    audit = command("audit", "measure the grading of the labs, and check the bank of problems")
+    audit.add_argument(
+        "ids", nargs="*", metavar="ID", help="a lab, or problems[/CHAPTER[/NAME]]; default: all"
+    )
     audit.add_argument("--seeds", type=_count, default=3, metavar="N", help="default: 3")
     jobs(audit)
 

@@ -9,7 +9,11 @@ from rich.progress import track
 from rich.table import Table
 from threadpoolctl import threadpool_limits
 
+from slmcourse._bank import audit as bank
+from slmcourse._bank.files import ids_under, problem_ids
 from slmcourse._course import Course
+from slmcourse._errors import CourseError
+from slmcourse._printing import find_chromium
 from slmcourse._workflows.audit import MEASURES, Tally, audit
 from slmcourse._workflows.prerequisites import check_outline
 
@@ -48,7 +52,40 @@ def _distinct(problems: list[str]) -> list[str]:
 def run(arguments: Namespace) -> int:
     course = Course.around(Path.cwd())
     check_outline(course)
-    names = [course.resolve(name) for name in arguments.ids] or course.assignment_ids()
+    places = [name for name in arguments.ids if "problems" in Path(name).parts[-3:]]
+    labs = [course.resolve(name) for name in arguments.ids if name not in places]
+    problems = [name for place in places for name in ids_under(course, place)]
+    if not arguments.ids:
+        labs, problems = course.assignment_ids(), problem_ids(course)
+    failed = _audit_labs(course, labs, arguments) if labs else 0
+    return failed | (_audit_bank(course, problems, arguments.seeds) if problems else 0)
+
+
+def _audit_bank(course: Course, names: list[str], seeds: int) -> int:
+    console = Console(stderr=True)
+    with threadpool_limits(1):
+        findings = [
+            bank.audit(course, name, seeds)
+            for name in track(names, "Auditing", console=console, disable=not console.is_terminal)
+        ]
+    try:
+        find_chromium()
+    except CourseError as error:
+        print(f"MathJax has not read the formulas. {error}")
+    else:
+        bank.add_tex_errors(findings)
+    table = Table("problem", "drawn", "distinct", "checked", "faults", box=None)
+    for f in findings:
+        table.add_row(f.id, *map(str, (f.drawn, f.distinct, f.checked, len(f.faults))))
+    Console(width=140, markup=False).print(table)
+    print(f"\n{len(findings)} problems, {sum(f.checked for f in findings)} instances checked")
+    faults = [fault for finding in findings for fault in finding.faults] + bank.stray_files(course)
+    for fault in faults:
+        print(f"PROBLEM in {fault}")
+    return int(bool(faults))
+
+
+def _audit_labs(course: Course, names: list[str], arguments: Namespace) -> int:
     seeds = [(f"seed {number}", f"audit {number}") for number in range(arguments.seeds)]
     if course.seed:  # the draw that students will meet matters most
         seeds[-1] = ("the course's own seed", course.seed)

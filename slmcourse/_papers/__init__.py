@@ -1,0 +1,1 @@
+"""Exams and tutorial sheets: which problems they hold, and how they are printed."""
