@@ -4,6 +4,7 @@
 
 Each tree is built in a temporary copy, with its own code and with all its assignments released.
 One build that is not timed fills Python's and numba's caches. The trees then take turns.
+The working tree is also built without its decks, to show what they add.
 """
 
 import argparse
@@ -20,6 +21,7 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 ROOT = Path(__file__).parents[1]
+NO_DECKS = "this one, without decks"
 EDITED = "book/07-duality.md"
 
 
@@ -39,6 +41,13 @@ def copy_of(commit: str | None, folder: Path) -> Path:
             target.parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(source, target)
     return folder
+
+
+def drop_decks(tree: Path) -> None:
+    """And the storing of figures for them, which is part of their cost."""
+    shutil.rmtree(tree / "book" / "slides")
+    with (tree / "slmcourse" / "_book" / "hall_figures.py").open("a", encoding="utf-8") as module:
+        module.write("\nstored = lambda figure: None\n")
 
 
 def slm(tree: Path, command: str) -> float:
@@ -79,20 +88,27 @@ def main() -> None:
     parser.add_argument("--against", metavar="COMMIT")
     parser.add_argument("--repeats", type=int, default=3, metavar="N")
     arguments = parser.parse_args()
-    commits = [None, arguments.against] if arguments.against else [None]
+    commits = {"this one": None, NO_DECKS: None}
+    commits |= {arguments.against: arguments.against} if arguments.against else {}
     with TemporaryDirectory() as scratch:
-        trees = [copy_of(commit, Path(scratch, str(n))) for n, commit in enumerate(commits)]
+        trees = [
+            copy_of(commit, Path(scratch, str(n))) for n, commit in enumerate(commits.values())
+        ]
+        drop_decks(trees[1])
         for tree in trees:
             slm(tree, "release")
             slm(tree, "book")
         turns = [[measure(tree, turn) for tree in trees] for turn in range(arguments.repeats)]
         print("Seconds by the clock: median (least to most)\n")
         print("| tree | chapters |", " | ".join(turns[0][0]), "|\n" + "|---" * 5 + "|")
-        for commit, tree, runs in zip(commits, trees, zip(*turns, strict=True), strict=True):
+        for name, tree, runs in zip(commits, trees, zip(*turns, strict=True), strict=True):
             columns = zip(*(run.values() for run in runs), strict=True)
             times = [f"{median(c):.1f} ({min(c):.1f} to {max(c):.1f})" for c in columns]
             chapters = len(list(tree.glob("_build/html/book/[0-9][0-9]-*.html")))
-            print(f"| {commit or 'this one'} | {chapters} |", " | ".join(times), "|")
+            print(f"| {name} | {chapters} |", " | ".join(times), "|")
+        whole, bare = (median(turn[n]["from clean"] for turn in turns) for n in (0, 1))
+        decks = len(list(trees[0].glob("_build/html/slides/*.html")))
+        print(f"\n{decks} decks add {whole / bare - 1:.0%} to a clean build.")
 
 
 if __name__ == "__main__":

@@ -46,6 +46,8 @@ def running_order(page: Path) -> tuple[bool, int, str]:
 def read_executed(text: str, outputs: str, figures: str) -> NotebookNode:
     """How Sphinx reads a page: as a notebook with its outputs, for which it may have to wait."""
     notebook = parse("a page", text)
+    if text.startswith(("#", "(")):  # MyST-NB counts on an empty line before any prose
+        notebook.metadata.source_map[0] -= 1
     if cells := [cell for cell in notebook.cells if cell.cell_type == "code"]:
         path = stored_at(Path(outputs), cells)
         while not path.is_file() and (line := sys.stdin.readline()):

@@ -72,7 +72,7 @@ def drawn(content: bytes, room: tuple[int, int], panel: int | None) -> bytes:
         except UserWarning:
             raise ValueError("has too little room: show one panel, or less beside it") from None
         figure.set_layout_engine(None)  # or saving would lay it out again
-        _legend_closer(figure)
+        _pin_legends(figure)
         picture, frame = io.BytesIO(), figure.get_tightbbox().padded(0.03)
         figure.savefig(picture, format="svg", dpi=200, bbox_inches=frame, metadata={"Date": None})
     return picture.getvalue()
@@ -115,15 +115,17 @@ def _entries(legends: Iterable[Any]) -> dict[str, Any]:
     }
 
 
-def _legend_closer(figure: Any) -> None:
-    """Axes of a fixed shape leave a gap before a legend on their right."""
+def _pin_legends(figure: Any) -> None:
+    """Or cropping moves them. One on the right closes the gap that axes of a fixed shape leave."""
     allotted, used = (
         max((ax.get_position(original=original).x1 for ax in figure.axes), default=1)
         for original in (True, False)
     )
     for legend in figure.legends:
-        if legend.get_window_extent().x0 > allotted * figure.bbox.width:
-            legend.set_bbox_to_anchor((0, 0, 1 - allotted + used, 1))
+        is_beside = legend.get_window_extent().x0 > allotted * figure.bbox.width
+        anchor = legend.get_bbox_to_anchor().transformed(figure.transFigure.inverted())
+        shifted = anchor.translated((used - allotted) * is_beside, 0)
+        legend.set_bbox_to_anchor(shifted, figure.transFigure)
 
 
 def _legend_below(figure: Any, entries: dict[str, Any]) -> None:

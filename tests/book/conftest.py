@@ -97,6 +97,11 @@ class TinyBook:
         return (self.html / "book" / f"{stem}.html").read_text("utf-8")
 
 
+@pytest.fixture(scope="module")
+def shared_book(tmp_path_factory) -> TinyBook:
+    return TinyBook(tmp_path_factory.mktemp("shared") / "my coursé")
+
+
 @pytest.fixture
 def book(tmp_path) -> TinyBook:
     # The space and the accent are part of every test.

@@ -37,6 +37,9 @@ SOURCES = """
 @book{two, author={Ben Baker}, title={Two}, publisher={P}, year=2002}
 """
 QUIZ = "- {question: Why, options: [{text: A, why: B, correct: true}, {text: C, why: D}]}"
+DECK = "# Talk\n## Has {glue:text}`number`\n" + "".join(
+    f"```{{take}} {label}\n```\n" for label in ("fig-b", "eq-b", "thm-b", "check-1")
+)
 FIGURE, THEOREM = "```{figure} _static/favicon.svg\n", "```{prf:theorem}\n"
 # Each edit to chapter 2, with what another page must then show.
 EDITS = [
@@ -60,6 +63,7 @@ def test_each_kind_of_edit_reaches_the_pages_that_show_it_and_leaves_nothing_sta
     book.write("book/bibliography.md", "# Bibliography\n```{bibliography}\n```")
     book.write("book/references/all.bib", SOURCES)
     book.write("book/quizzes/02-b.yml", QUIZ)
+    book.write("book/slides/02-b.md", DECK)
     book.contents("01-a", "02-b", "bibliography")
     build(book.root)
     for old, new, page, expected in EDITS:
@@ -70,10 +74,17 @@ def test_each_kind_of_edit_reaches_the_pages_that_show_it_and_leaves_nothing_sta
 
     other_page = book.html.parent / ".work" / "sphinx" / "written" / "book" / "01-a.html"
     written_at = other_page.stat().st_mtime_ns
-    for name, old, new in [("02-b.md", "Plain", "Fancy"), ("quizzes/02-b.yml", "Why", "Whence")]:
+    edit("book/02-b.md", "Plums", "Sloes")
+    for name, old, new, in_deck in [
+        ("02-b.md", "Plain", "Fancy", "Sloes"),
+        ("quizzes/02-b.yml", "Why", "Whence", "Whence"),
+        ("slides/02-b.md", "Has", "Holds", "Holds"),
+    ]:
         edit(f"book/{name}", old, new)
         build(book.root)
-        assert new in book.page("02-b")
+        assert new in book.page("02-b") or name.startswith("slides/")
+        deck = (book.html / "slides" / "02-b.html").read_text("utf-8")
+        assert all(text in deck for text in (in_deck, "(2.2)", "Theorem 2.2", "4712"))
     assert other_page.stat().st_mtime_ns == written_at
     assert runs.read_text("utf-8") == ".."  # at first, and after the edit to the code
 

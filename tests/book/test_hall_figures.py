@@ -1,0 +1,48 @@
+"""A stored figure, drawn again for a slide."""
+
+import re
+from base64 import b64decode
+
+import pytest
+from matplotlib.figure import Figure
+
+from slmcourse._book.hall_figures import drawn, stored
+
+
+def texts(figure, panel=None):
+    drawing = drawn(b64decode(stored(figure)), (680, 550), panel).decode()
+    return set(re.findall("<!-- (.*?) -->", drawing))
+
+
+@pytest.fixture
+def figure():
+    figure = Figure(figsize=(7, 3.5), layout="constrained")
+    left, right = figure.subplots(1, 2, sharey=True)
+    left.plot([0, 1], label="both")
+    left.plot([1, 0], label="left only")
+    right.plot([0, 1], label="both")
+    left.set(xlabel="first", ylabel="height", yticks=[0.37])
+    right.set(xlabel="second")
+    right.xaxis.set_major_formatter(lambda value, _: "tick")
+    right.contour([[0, 1], [1, 2]])
+    return figure
+
+
+@pytest.mark.parametrize("legend_on_figure", [False, True])
+def test_a_panel_takes_the_labels_that_it_shared_and_leaves_the_others(figure, legend_on_figure):
+    left = figure.axes[0]
+    (figure if legend_on_figure else left).legend(*left.get_legend_handles_labels())
+    assert texts(figure, panel=2) == {"second", "height", "0.37", "tick", "both"}
+    assert {"first", "second", "left only"} <= texts(figure)
+
+
+def test_a_figure_with_a_colour_bar_is_shown_whole_or_refused(figure):
+    figure.colorbar(figure.axes[1].imshow([[0, 1]]), label="weight")
+    assert "weight" in texts(figure)
+    with pytest.raises(ValueError, match="only be shown whole"):
+        texts(figure, panel=1)
+
+
+def test_a_figure_that_cannot_be_stored_does_not_stop_the_book(figure):
+    figure.extra = (number for number in range(3))
+    assert stored(figure) is None
