@@ -29,7 +29,8 @@ from slmcourse._nbgrader.gradebook import Page
 from slmcourse._workflows.simulation import hand_in, notebook_with, simulated_answers
 
 ENVIRONMENT = os.environ | {"PATH": sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]}
-# Appended to tasks.py, it renames a task's groups, from whose names the cases are drawn.
+# Appended to tasks.py, it renames a task's groups, from whose names the cases are drawn. An open
+# task keeps its problems, but is graded again all the same.
 NEW_CASES = """
 from dataclasses import replace
 vars({0})["hidden"] = [replace(group, name=group.name + ".") for group in {0}.hidden]

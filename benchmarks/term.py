@@ -11,6 +11,7 @@ import io
 import random
 import shutil
 from datetime import datetime, timedelta
+from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
@@ -55,7 +56,7 @@ def quietly(*arguments: str) -> None:
 def fourteen_labs(course: Course) -> list[str]:
     """The course's own, and copies of the first ones."""
     own = course.assignment_ids()[:ASSIGNMENTS]
-    for number, name in enumerate(own[: ASSIGNMENTS - len(own)], 90):
+    for number, name in enumerate(islice(cycle(own), ASSIGNMENTS - len(own)), 90):
         copy = f"{number}-copy"
         folder = shutil.copytree(course.master(name).parent, course.master(copy).parent)
         (folder / course.master(name).name).rename(course.master(copy))

@@ -16,6 +16,17 @@ from slmkit._plain import Formula, Opaque, decode, decode_formula, encode, encod
 from slmkit._questions import WRITTEN_STUB
 from slmkit._remarks import changes_its_argument, pasteable, remark
 from slmkit._rules import EXEMPT, watching
+from slmkit._scoring import (
+    Problem,
+    Unscorable,
+    pack_problems,
+    practising_on,
+    score_all,
+    standing,
+    unpack_problems,
+    world_mark,
+    worlds_in,
+)
 
 __all__ = [
     "EXEMPT",
@@ -26,8 +37,10 @@ __all__ = [
     "Formula",
     "Observation",
     "Opaque",
+    "Problem",
     "TooManyCalls",
     "Tried",
+    "Unscorable",
     "WrongForm",
     "best_example",
     "call",
@@ -47,14 +60,21 @@ __all__ = [
     "misses",
     "observe",
     "pack",
+    "pack_problems",
     "passed_in",
     "pasteable",
+    "practising_on",
     "remark",
+    "score_all",
     "size",
+    "standing",
     "unpack",
     "unpack_mistakes",
+    "unpack_problems",
     "use_kit",
     "watching",
+    "world_mark",
+    "worlds_in",
 ]  # fmt: skip
 
 INSTALLED_KIT = Path(slmkit.__file__).resolve().parent

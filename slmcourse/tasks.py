@@ -1,4 +1,4 @@
-"""What a `tasks.py` is written with. docs/assignments.md has a worked example."""
+"""What a `tasks.py` is written with. docs/assignments.md and docs/projects.md have examples."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -6,9 +6,19 @@ from typing import Any
 
 from numpy.random import Generator
 
-from slmcourse._kit import Formula
+from slmcourse._kit import Formula, Problem
 
-__all__ = ["Case", "Formula", "Group", "Task", "hidden_points", "task"]
+__all__ = [
+    "Case",
+    "Formula",
+    "Group",
+    "OpenTask",
+    "Problem",
+    "Task",
+    "hidden_points",
+    "open_task",
+    "task",
+]
 
 Case = Mapping[str, Any]
 """The arguments of one call, by the names of the function's parameters."""
@@ -127,6 +137,108 @@ def task(
             ruled_out,
             most_calls=most_calls,
             parts=parts,
+        )
+
+    return define
+
+
+@dataclass(frozen=True)
+class _Approach:
+    function: Callable[..., Any]
+    at_least: float
+    at_most: float
+    elsewhere: float | None
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class OpenTask(Task):
+    """A function with no single right answer, made by `open_task`. Each threshold is a group."""
+
+    world: Callable[[Generator], Any]
+    problems: Callable[[Any, Generator], Iterable[Problem]]
+    practice: Callable[[Any, Generator], Iterable[Problem]]
+    score: Callable[[Any, Case, Any], float | str]
+    measure: str
+    thresholds: Mapping[float, float]
+    approaches: list[_Approach] = field(default_factory=list)
+
+    def approach(
+        self, *, at_least: float = 0, at_most: float = 1, elsewhere: float | None = None
+    ) -> Callable[[Callable[..., Any]], Any]:
+        """Register a way to answer, with the share of the points that it earns in every world.
+
+        Like a mistake, it must run as an answer in the notebook. It may call `practice`, and take
+        a further last parameter, `world`, which stands for what a student found out. `elsewhere`
+        is the most that it earns on average when both come from another world.
+        """
+
+        def register(function: Callable[..., Any]) -> Callable[..., Any]:
+            self.approaches.append(_Approach(function, at_least, at_most, elsewhere))
+            return function
+
+        return register
+
+
+def open_task(
+    *,
+    points: float,
+    see: str,
+    world: Callable[[Generator], Any],
+    problems: Callable[[Any, Generator], Iterable[Problem]],
+    score: Callable[[Any, Case, Any], float | str],
+    measure: str,
+    thresholds: Mapping[float, float],
+    practice: Callable[[Any, Generator], Iterable[Problem]] | None = None,
+    uses: Sequence[str] = (),
+    ruled_out: Sequence[str] = (),
+    most_calls: int | None = None,
+) -> Callable[[Callable[..., Any]], OpenTask]:
+    """Make an open task of a function that has the name and parameters of the answer, and no body.
+
+    Parameters
+    ----------
+    world
+        ``world(rng)`` draws the project's structure, as plain data.
+    problems, practice
+        ``problems(world, rng)`` yields the hidden problems, and also those to practise on unless
+        `practice` does.
+    score
+        ``score(result, arguments, truth)`` is a number, higher for a better result, or else a
+        sentence that says why the result is refused. Students get its text, so it may use only
+        ``np`` and its own imports.
+    measure
+        What the score is called, such as "digits gained".
+    thresholds
+        From a mean score to the share of the points that it earns. Both rise, the shares to 1.
+    points, see, uses, ruled_out, most_calls
+        As for `task`.
+    """
+    shares = [0, *thresholds.values()]
+    steps = [
+        Group(f"at least {least:g}", lambda _: (), share - below)
+        for (least, share), below in zip(thresholds.items(), shares, strict=False)
+    ]
+
+    def define(signature: Callable[..., Any]) -> OpenTask:
+        return OpenTask(
+            id=signature.__name__,
+            reference=signature,
+            points=points,
+            see=see,
+            visible=(),
+            hidden=steps,
+            rtol=1e-5,
+            atol=1e-7,
+            certificate=None,
+            uses=uses,
+            ruled_out=ruled_out,
+            most_calls=most_calls,
+            world=world,
+            problems=problems,
+            practice=practice or problems,
+            score=score,
+            measure=measure,
+            thresholds=thresholds,
         )
 
     return define

@@ -1,5 +1,5 @@
 """The student's helpers: checks, data sets and plots. It holds no graded answer."""
 
-from slmkit._checks import check, load_checks, ready, summary
+from slmkit._checks import check, load_checks, practice, ready, summary
 
-__all__ = ["check", "load_checks", "ready", "summary"]
+__all__ = ["check", "load_checks", "practice", "ready", "summary"]

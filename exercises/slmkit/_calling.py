@@ -47,9 +47,12 @@ def observe(
     ruled_out: Collection[str],
     most_calls: int | None = None,
 ) -> Observation:
-    """Warnings are noted, unless the student's own filters make errors of them."""
+    """Warnings are noted, unless the student's own filters make errors of them.
+
+    Under a budget they never do, since the second try would spend the calls again.
+    """
     copies: list[Any] = []
-    errors = [rule for rule in warnings.filters if rule[0] == "error"]
+    errors = [rule for rule in warnings.filters if rule[0] == "error" and most_calls is None]
     with warnings.catch_warnings(record=True) as caught, _solver_statuses() as statuses:
         warnings.simplefilter("always")
         warnings.filters = [*errors, *warnings.filters]

@@ -4,6 +4,7 @@ import base64
 import functools
 import json
 import os
+import random
 import re
 import sys
 import zlib
@@ -13,13 +14,16 @@ from dataclasses import dataclass
 from io import StringIO
 from typing import Any
 
-from slmkit._calling import observe
+import numpy as np
+
+from slmkit._calling import fix_randomness, observe
 from slmkit._compare import Failure, count_parts, diagnose, miss, misses
 from slmkit._hints import Tried, best_example, hints
 from slmkit._plain import decode, decode_formula, encode, encode_formula
 from slmkit._questions import reminder
 from slmkit._remarks import changes_its_argument, pasteable, remark
 from slmkit._rules import watching
+from slmkit._scoring import Problem, read_practice, score_all, standing, world_mark
 
 _FORMAT = 1
 _packed: list[str] = []  # unpacked only when needed, which in a grader is seldom
@@ -33,9 +37,10 @@ class Report:
     details: tuple[str, ...] = ()
     mistake: str | None = None
     attempted: bool = True
+    is_valid: bool = False  # an open task's results, whatever they score
 
     def title(self) -> str:
-        sign = "✓" if self.passed else "✗" if self.attempted else "○"
+        sign = "✓" if self.passed else "△" if self.is_valid else "✗" if self.attempted else "○"
         return f"{sign} {self.name}: {self.headline}"
 
 
@@ -83,17 +88,24 @@ def check(name: str) -> None:
         return
     report = _report(getattr(name, "__name__", name), sys._getframe(1).f_globals, quiet=False)
     print("\n  ".join([report.title(), *report.details]))
-    if mode == "validate" and not report.passed:
+    if mode == "validate" and not (report.passed or report.is_valid):
         raise AssertionError(report.title())
 
 
 def ready(*names: str) -> bool:
     """Whether all these functions pass their checks. If not, print which ones to finish."""
     namespace = sys._getframe(1).f_globals
-    waiting = [name for name in names if not _report(name, namespace).passed]
+    reports = [_report(name, namespace) for name in names]
+    waiting = [report.name for report in reports if not (report.passed or report.is_valid)]
     if waiting:
         print(f"Skipped for now. Run this cell again once these pass: {', '.join(waiting)}.")
     return not waiting
+
+
+def practice(name: str) -> list[Problem]:
+    """The practice problems of an open task. Each has `arguments`, and the `truth` about it."""
+    file = next((task["practice"] for task in _loaded().values() if "practice" in task), "")
+    return read_practice(file, name)[1]
 
 
 def summary() -> None:
@@ -129,6 +141,8 @@ def examine(
 ) -> Report:
     """Run one task's visible cases."""
     task = tasks[name]
+    if "practice" in task:
+        return _practise(name, task, namespace)
     cases, expected = task["cases"], task["expected"]
     tried = _try(name, task, namespace, [("", *pair) for pair in zip(cases, expected, strict=True)])
     outcomes = [t.seen.outcome for t in tried]
@@ -161,6 +175,39 @@ def examine(
         details.append(f"It also warns, perhaps of the cause: “{example.seen.warning}”")
     details.append(task["says"][mistake] if mistake else task["see"])
     return Report(name, False, headline, tuple(details), mistake)
+
+
+def _practise(name: str, task: Mapping[str, Any], namespace: dict[str, Any]) -> Report:
+    """Score an open task on its practice problems, as the grader does on hidden ones."""
+    try:
+        world, problems = read_practice(task["practice"], name)
+    except (OSError, LookupError) as error:
+        return Report(name, False, str(error))
+    rules, outcomes = task["ruled_out"], []
+    states = random.getstate(), np.random.get_state()  # noqa: NPY002
+    with redirect_stderr(sys.stdout), watching(rules, namespace):
+        for problem in problems:
+            fix_randomness()
+            arguments = [*problem.arguments.values()]
+            outcomes.append(observe(namespace, name, arguments, rules, task["most_calls"]).outcome)
+    random.setstate(states[0])
+    np.random.set_state(states[1])  # noqa: NPY002
+    if blocked := _blocked(name, outcomes):
+        return blocked
+    scores, thresholds = score_all(task["score"], problems, outcomes), task["thresholds"]
+    errors = [f"It raises {o.name}: {o.message}" for o in outcomes if isinstance(o, Failure)]
+    faults = [f"{text} Such a problem scores 0." for text in scores.objections]
+    faults += [f"{text.rstrip('.')}. Such a problem scores 0." for text in errors[:1]]
+    steps = ", ".join(f"{least:g} for {share:.0%}" for least, share in thresholds.items())
+    details = [
+        *faults,
+        f"By problem: {', '.join(f'{score:.2f}' for score in scores.each)}.",
+        f"Thresholds: {steps}.",
+        f"{standing(scores.result, thresholds)} The points come from hidden problems.",
+    ]
+    headline = f"{task['measure']} {scores.result:.2f} {world_mark(world)}"
+    is_full = scores.result >= max(thresholds) and not faults
+    return Report(name, is_full, headline, tuple(details), is_valid=not faults)
 
 
 def _try(

@@ -19,15 +19,23 @@ from slmcourse._assignments.examples import (
     draw_examples,
     solve,
 )
-from slmcourse._assignments.master import check_master, read_master
+from slmcourse._assignments.master import check_master, read_master, with_goals
 from slmcourse._assignments.omissions import without_parts
 from slmcourse._assignments.suites import Suite, blaming, build_suite, pack_suite, restore_suite
 from slmcourse._assignments.versions import Versions, read_versions
+from slmcourse._assignments.worlds import (
+    PUBLIC,
+    draw_problems,
+    name_of_world,
+    practice_file,
+    practice_name,
+    suite_of,
+)
 from slmcourse._course import Course
 from slmcourse._errors import CourseError
 from slmcourse._files import digest, files_in, inside, read_notebook, write_atomically
-from slmcourse._kit import decode, encode
-from slmcourse.tasks import Task
+from slmcourse._kit import decode, encode, pack_problems, unpack_problems, world_mark
+from slmcourse.tasks import OpenTask, Task
 
 
 def files_handed_out(course: Course, assignment: str) -> dict[str, bytes]:
@@ -44,6 +52,9 @@ class Assignment:
         self.omitted = course.outline.omitted_parts(self.id)
         self._all_tasks = load_tasks(course, self.id)
         self.tasks = _in_force(self.id, self._all_tasks, self.omitted)
+        # An omitted one keeps its practice problems, on which experiments may still run.
+        self.all_open_tasks = {n: t for n, t in self._all_tasks.items() if isinstance(t, OpenTask)}
+        self.open_tasks = {n: t for n, t in self.all_open_tasks.items() if n in self.tasks}
         self.files = files_handed_out(course, self.id)
         self.text_fingerprint = fingerprints.of_text(course, self.id, self.files)
         self._suites: dict[str, Suite] = {}
@@ -77,21 +88,59 @@ class Assignment:
 
     @cached_property
     def cells(self) -> list[Cell]:
-        return without_parts(self.master_cells, self.omitted)
+        cells = with_goals(self.master_cells, self.all_open_tasks, self.omitted)
+        return without_parts(cells, self.omitted)
 
     def suite(self, task_id: str) -> Suite:
         if task_id not in self._suites:
             task, path, seed = (
-                self.tasks[task_id],
+                self._all_tasks[task_id],
                 self.course.tasks_file(self.id),
                 self.course.seed,
             )
             if not seed:
                 raise CourseError(".slm/seed is missing or empty. `slm status` has the remedy.")
             inputs = [fingerprints.of_recipe(task, path), seed, *self._other_sources]
-            data = self.cached(task_id, inputs, lambda: pack_suite(build_suite(task, path, seed)))
-            self._suites[task_id] = restore_suite(task, path, seed, data)
+            if isinstance(task, OpenTask):
+                data = self.cached(
+                    task_id, inputs, lambda: pack_problems(draw_problems(task, path, seed))
+                )
+                self._suites[task_id] = suite_of(task, unpack_problems(data))
+            else:
+                data = self.cached(
+                    task_id, inputs, lambda: pack_suite(build_suite(task, path, seed))
+                )
+                self._suites[task_id] = restore_suite(task, path, seed, data)
         return self._suites[task_id]
+
+    @cached_property
+    def world(self) -> str:
+        """The name of a project's world in this course: the public one, until there is a seed."""
+        task, path = next(iter(self.open_tasks.values())), self.course.tasks_file(self.id)
+        return name_of_world(task, path, self.course.seed or PUBLIC)
+
+    @cached_property
+    def practice(self) -> dict[str, bytes]:
+        """A project's file to practise on, by its name. It must stay out of git."""
+        if not (self.open_tasks and self.course.seed):
+            return self.public_practice
+        suites = {name: self.suite(name) for name in self.all_open_tasks}
+        return {practice_name(self.id): practice_file(self.world, suites)}
+
+    @cached_property
+    def public_practice(self) -> dict[str, bytes]:
+        path, tasks = self.course.tasks_file(self.id), self.all_open_tasks
+        suites = {name: suite_of(t, draw_problems(t, path, PUBLIC)) for name, t in tasks.items()}
+        return {practice_name(self.id): practice_file(PUBLIC, suites)} if tasks else {}
+
+    @cached_property
+    def handed_out(self) -> dict[str, Any]:
+        """The released notebook as it travels: a project's names the course's own world."""
+        if not self.open_tasks:
+            return self.released
+        marks = world_mark(PUBLIC), world_mark(self.world)
+        cells = [c | {"source": c["source"].replace(*marks)} for c in self.released["cells"]]
+        return self.released | {"cells": cells}
 
     def examples(self, task_id: str) -> list[Example]:
         """Public cases of every kind that the hidden ones have."""
@@ -209,6 +258,9 @@ def _in_force(name: str, tasks: dict[str, Task], omitted: Collection[str]) -> di
     kept = {task.id: task for task in tasks.values() if task.id not in omitted}
     if not kept:
         raise CourseError(f'course.toml omits every task of {name}. Omit "{name}" itself.')
+    is_open = {task.id for task in tasks.values() if isinstance(task, OpenTask)}
+    if is_open and is_open.isdisjoint(kept):
+        raise CourseError(f'course.toml omits every open task of {name}. Omit "{name}" itself.')
     for task in kept.values():
         for used in [used for used in task.uses if used in omitted]:
             raise CourseError(

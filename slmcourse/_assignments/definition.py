@@ -1,5 +1,7 @@
 """Load an assignment's `tasks.py`, and refuse a malformed task by file and name."""
 
+import builtins
+import dis
 import inspect
 import linecache
 import math
@@ -7,13 +9,15 @@ import sys
 import traceback
 from collections.abc import Iterator
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from slmcourse._course import Course
 from slmcourse._errors import CourseError
 from slmcourse._kit import EXEMPT, use_kit
-from slmcourse.tasks import Case, Group, Task
+from slmcourse.tasks import Case, Group, OpenTask, Task
+
+_LITTLE, _MOST = 0.25, 0.6  # shares of the points
 
 
 def task_error(path: Path, task_id: str, problem: str) -> CourseError:
@@ -77,7 +81,9 @@ def _problems(task: Task, earlier: dict[str, Task]) -> Iterator[str]:
     for option in ("visible", "hidden", "uses", "ruled_out", "parts"):
         if not isinstance(getattr(task, option), list | tuple):
             yield f"{option} must be a list"
-    if not task.visible:
+    if isinstance(task, OpenTask):
+        yield from _open_problems(task, earlier)
+    elif not task.visible:
         yield "it needs at least one visible case"
     if not task.hidden or not all(isinstance(group, Group) for group in task.hidden):
         yield "hidden must list at least one Group, and nothing else"
@@ -89,12 +95,68 @@ def _problems(task: Task, earlier: dict[str, Task]) -> Iterator[str]:
     for used in task.uses:
         if used not in earlier:
             yield f"it uses {used!r}, which is not an earlier task"
+        elif isinstance(earlier[used], OpenTask):
+            yield f"it uses {used!r}, but the master never stands in for an open task"
     names = [mistake.function.__name__ for mistake in task.mistakes]
     if len(set(names)) < len(names):
         yield "two mistakes have the same name"
     kinds = {parameter.kind for parameter in inspect.signature(task.reference).parameters.values()}
     if kinds - {inspect.Parameter.POSITIONAL_OR_KEYWORD}:
         yield "its function must have plain parameters only: no *, ** or /"
+
+
+def _open_problems(task: OpenTask, earlier: dict[str, Task]) -> Iterator[str]:
+    for option, count in (("world", 1), ("problems", 2), ("practice", 2), ("score", 3)):
+        function = getattr(task, option)
+        is_named = isinstance(function, FunctionType) and function.__name__.isidentifier()
+        if not is_named or function.__code__.co_argcount != count:
+            yield f"{option} must be a function, made by def, of {count} parameter(s)"
+    if any(isinstance(t, OpenTask) and t.world is not task.world for t in earlier.values()):
+        yield "all open tasks of a project must have the same world"
+    code = task.score.__code__
+    for name in sorted({*_globals_in(code), *code.co_freevars} - {"np", *vars(builtins)}):
+        yield f"its score uses {name}, but may use only np and what it imports or defines itself"
+    if not isinstance(task.measure, str) or not task.measure:
+        yield "measure must say what the score is called"
+    steps, shares = [*task.thresholds], [*task.thresholds.values()]
+    if not all(_is_positive(step) and round(step, 2) == step for step in steps):
+        yield "each threshold must be a positive number of at most two decimals"
+    is_rising = steps == sorted(steps) and all(group.share > 0 for group in task.hidden)
+    if not is_rising or shares[-1:] != [1]:
+        yield "thresholds and their shares must both rise, and the last share must be 1"
+    if task.mistakes:
+        yield "an open task has approaches, and no mistakes"
+    due, approaches = [*inspect.signature(task.reference).parameters], task.approaches
+    for approach in approaches:
+        name = approach.function.__name__
+        if [*inspect.signature(approach.function).parameters] not in (due, [*due, "world"]):
+            yield f"the approach {name} must take {', '.join(due)}, and then at most world"
+        bounds = (approach.at_least, approach.at_most, approach.elsewhere or 0)
+        if not all(isinstance(b, int | float) and 0 <= b <= 1 for b in bounds):
+            yield f"the shares of the approach {name} must lie between 0 and 1"
+        if approach.at_least > approach.at_most:
+            yield f"the approach {name} has at_least above at_most"
+    if len({approach.function.__name__ for approach in approaches}) < len(approaches):
+        yield "two approaches have the same name"
+
+
+def missing_evidence(tasks: dict[str, OpenTask]) -> Iterator[tuple[str, str]]:
+    """What a project's approaches leave unshown, with the task concerned."""
+    for name, task in tasks.items():
+        if not any(approach.at_most <= _LITTLE for approach in task.approaches):
+            yield name, f"it needs a stock baseline: an approach with at_most={_LITTLE} or less"
+        if not any(approach.at_least >= _MOST for approach in task.approaches):
+            yield name, f"it needs a sound approach: one with at_least={_MOST} or more"
+    tuned = [a for task in tasks.values() for a in task.approaches if a.elsewhere is not None]
+    if tasks and not any(a.at_least >= _MOST > (a.elsewhere or 0) for a in tuned):
+        yield [*tasks][-1], f"the project needs a sound approach with elsewhere below {_MOST}"
+
+
+def _globals_in(code: CodeType) -> Iterator[str]:
+    yield from (i.argval for i in dis.get_instructions(code) if i.opname == "LOAD_GLOBAL")
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _globals_in(constant)
 
 
 def in_order(task: Task, case: Case) -> dict[str, Any]:

@@ -13,11 +13,12 @@ from typing import Any
 import numpy as np
 
 from slmcourse._assignments.suites import Suite
+from slmcourse._assignments.variants import score_source
 from slmcourse._content import package_folder
 from slmcourse._course import Course
 from slmcourse._files import digest, files_in
 from slmcourse._kit import Failure, Formula, conform
-from slmcourse.tasks import Task
+from slmcourse.tasks import OpenTask, Task
 
 _GRADING_CODE = ("_assignments", "_judging", "_submissions", "_sandbox", "_worker", "_examining")
 
@@ -48,6 +49,10 @@ def of_task(suite: Suite, path: Path, setting: str) -> str:
     return digest([*exact, *rough])
 
 
+def of_world(world: Any, seed: str) -> str:
+    return digest([seed, *_Describer(Path(), rtol=1e-7, atol=1e-9).words(world)])[:8]
+
+
 def of_behaviour(task: Task, outcomes: Iterable[Any]) -> str:
     """Equal for results that differ only by rounding, but for the rare one on an edge."""
     plain = [(o.kind, o.name) if isinstance(o, Failure) else o for o in outcomes]
@@ -67,6 +72,9 @@ def accepted(tasks: Mapping[str, str], course: Course) -> dict[str, tuple[str, s
 def of_recipe(task: Task, path: Path) -> str:
     """All the code from which a task's cases and results are worked out: a key for the cache."""
     draws = [(group.name, group.draw) for group in task.hidden]
+    if isinstance(task, OpenTask):
+        sources: list[Any] = [task.world, task.practice, task.problems]
+        draws = [(source.__name__, source) for source in sources]
     describer = _Describer(path, is_recipe=True)
     return digest(describer.words([task, task.visible, draws, _rules(task)]))
 
@@ -88,6 +96,8 @@ def _installed_code() -> str:
 def _rules(task: Task) -> list[Any]:
     mistakes = {mistake.function.__name__: mistake.function for mistake in task.mistakes}
     limits = [repr((task.rtol, task.atol)), task.uses, task.ruled_out, task.most_calls]
+    if isinstance(task, OpenTask):
+        return [*limits, repr(task.thresholds), score_source(task)]
     return [*limits, len(task.parts), task.certificate, mistakes]
 
 

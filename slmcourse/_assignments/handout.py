@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
-from slmcourse._assignments.assignment import files_handed_out
+from slmcourse._assignments.assignment import Assignment, files_handed_out
+from slmcourse._assignments.worlds import practice_name
 from slmcourse._course import Course
-from slmcourse._files import files_in, inside, zipped
+from slmcourse._files import files_in, inside, notebook_text, zipped
 
 TEMPLATES = Path(__file__).parent / "templates"
 PYTHON = f"{sys.version_info.major}.{sys.version_info.minor}"
@@ -27,13 +28,23 @@ def pinned(packages: Iterable[str]) -> str:
     return "".join(map(line, packages))
 
 
-def handout(course: Course, assignment: str) -> bytes:
-    """A zip of the assignment as it was last released."""
+def is_project(course: Course, assignment: str) -> bool:
+    """By what was released: to load every tasks.py would take seconds."""
+    return course.released_notebook(assignment).with_name(practice_name(assignment)).is_file()
+
+
+def handout(course: Course, assignment: str, *, is_public: bool = False) -> bytes:
+    """A zip of the assignment as last released. A project's has the course's world, if any."""
     readme = (TEMPLATES / "README.txt").read_text("utf-8")
     entries = files_handed_out(course, assignment) | {
         f"{assignment}.ipynb": course.released_notebook(assignment).read_bytes(),
         "requirements.txt": f"{pinned(LIBRARIES)}jupyterlab>=4\n".encode(),
         "README.txt": readme.replace("@ID@", assignment).replace("@PYTHON@", PYTHON).encode(),
     }
+    if is_project(course, assignment):
+        project = Assignment(course, assignment)
+        entries |= project.public_practice if is_public else project.practice
+        if not is_public:
+            entries[f"{assignment}.ipynb"] = notebook_text(project.handed_out).encode()
     entries |= inside("slmkit", files_in(course.kit))
     return zipped(inside(assignment, entries))

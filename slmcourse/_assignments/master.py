@@ -4,13 +4,22 @@ import ast
 import inspect
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from itertools import takewhile
 from pathlib import Path
 
-from slmcourse._assignments.cells import CHECKS_CELL, Cell, Role, cell_name, role_of, solutions_in
+from slmcourse._assignments.cells import (
+    CHECKS_CELL,
+    Cell,
+    Role,
+    cell_name,
+    part_of,
+    role_of,
+    solutions_in,
+)
 from slmcourse._assignments.definition import task_error
 from slmcourse._errors import CourseError
-from slmcourse.tasks import Task
+from slmcourse.tasks import OpenTask, Task
 
 
 def read_master(path: Path) -> list[Cell]:
@@ -65,6 +74,12 @@ def _problems(cells: list[Cell], tasks: Mapping[str, Task]) -> Iterator[tuple[st
             yield task.id, f"the master needs a cell test_{task.id} below the answer"
         if role_of(cells[names.index(f"test_{task.id}")]) is not Role.TEST:
             yield task.id, f'the cell test_{task.id} needs "grade": true in its header'
+        above = reversed(cells[: names.index(task.id)])
+        statement = takewhile(lambda cell: not part_of(cell), above)
+        if isinstance(task, OpenTask) and not any(
+            "{{thresholds}}" in c["source"] for c in statement
+        ):
+            yield task.id, "the text above its answer must show {{thresholds}}"
         if problem := _signature_problem(cells[names.index(task.id)]["source"], task):
             yield task.id, problem
     for due, found in zip(tasks, [name for name in names if name in tasks], strict=True):
@@ -84,3 +99,24 @@ def _signature_problem(source: str, task: Task) -> str | None:
             if found == (task.id, due):
                 return None
     return f"its cell must define {task.id}({', '.join(due)}), as tasks.py does"
+
+
+def with_goals(
+    cells: list[Cell], tasks: Mapping[str, OpenTask], omitted: Collection[str]
+) -> list[Cell]:
+    """`{{thresholds}}` and `{{budget}}` stand for those of the open task that comes next."""
+    written, task = [], None
+    for cell in reversed(cells):
+        task, text = tasks.get(part) if (part := part_of(cell)) else task, cell["source"]
+        if task and cell["cell_type"] != "code":
+            text = text.replace("{{thresholds}}", "" if task.id in omitted else _table(task))
+            text = text.replace("{{budget}}", f"{task.most_calls:,}") if task.most_calls else text
+        written.append(cell | {"source": text})
+    return written[::-1]
+
+
+def _table(task: OpenTask) -> str:
+    steps = " | ".join(f"{least:g}" for least in task.thresholds)
+    points = " | ".join(f"{round(task.points * s, 2):g}" for s in task.thresholds.values())
+    rule = "|---" * (len(task.thresholds) + 1)
+    return f"| {task.measure}, at least | {steps} |\n{rule}|\n| points | {points} |"

@@ -1,6 +1,7 @@
 """Turn a master into the instructor's notebook."""
 
 import copy
+import re
 import sys
 import textwrap
 from collections import Counter
@@ -21,10 +22,13 @@ from slmcourse._assignments.cells import (
 from slmcourse._assignments.examples import for_the_notebook
 from slmcourse._assignments.questions import Question, questions_in
 from slmcourse._assignments.suites import Suite, pack_outcomes
+from slmcourse._assignments.variants import score_source
+from slmcourse._assignments.worlds import PUBLIC, practice_name
 from slmcourse._course.links import link_to, with_links
 from slmcourse._errors import CourseError
 from slmcourse._files import digest
-from slmcourse._kit import Formula, encode, pack
+from slmcourse._kit import Formula, encode, pack, world_mark
+from slmcourse.tasks import OpenTask
 
 _KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 
@@ -50,6 +54,15 @@ hidden_points("{assignment}", "{task}", globals())
 def visible_checks(assignment: Assignment, suite: Suite) -> dict[str, Any]:
     """What `slmkit.check` needs to know of a task."""
     course, task = assignment.course, suite.task
+    if isinstance(task, OpenTask):
+        return {
+            "practice": practice_name(assignment.id),
+            "score": score_source(task),
+            "measure": task.measure,
+            "thresholds": dict(task.thresholds),
+            "ruled_out": list(task.ruled_out),
+            "most_calls": task.most_calls,
+        }
 
     def only_formulas(function: Callable[..., Any]) -> None:
         if not isinstance(function, Formula):
@@ -86,12 +99,15 @@ def source_notebook(assignment: Assignment) -> dict[str, Any]:
     checks = {name: visible_checks(assignment, assignment.suite(name)) for name in assignment.tasks}
     data = "\n".join(f'    "{line}"' for line in textwrap.wrap(pack(checks), 2000))
     first_code = next(i for i, cell in enumerate(cells) if cell["cell_type"] == "code")
+    loading = _CHECKS.format(assignment=assignment.id, data=data)
+    if assignment.open_tasks:
+        loading += f"\n# Keep this line, which tells the grader what you had: {world_mark(PUBLIC)}"
     folded = {"jupyter": {"source_hidden": True}, "cellView": "form"}
     cells.insert(
         first_code,
         {
             "cell_type": "code",
-            "source": _CHECKS.format(assignment=assignment.id, data=data),
+            "source": loading,
             "metadata": folded | {"nbgrader": {"grade_id": CHECKS_CELL}},
         },
     )
@@ -141,9 +157,9 @@ def _write_points(cells: list[Cell], assignment: Assignment) -> list[str]:
                     f"“{last[0].lstrip('# ')})” was typed by hand, and now reads {points:g}"
                 )
             cell["source"], points = text[: last.start()] + words + text[last.end() :], None
-        if "{{points}}" in cell["source"]:
+        if left := re.search(r"\{\{(points|thresholds|budget)\}\}", cell["source"]):
             raise CourseError(
-                f"The master of {assignment.id} has a {{{{points}}}} with no task or question of "
+                f"The master of {assignment.id} has a {left[0]} with no task or question of "
                 f"its own, in the cell “{cell['source'].splitlines()[0]}”."
             )
     return typed

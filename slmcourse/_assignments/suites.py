@@ -94,7 +94,7 @@ def blaming(task: Task, path: Path) -> Iterator[None]:
         with warnings.catch_warnings(action="ignore"):
             yield
     except Exception as error:
-        kind = "" if isinstance(error, _Unfit) else f"{type(error).__name__}: "
+        kind = "" if isinstance(error, Unfit) else f"{type(error).__name__}: "
         raise task_error(path, task.id, f"{kind}{error}") from error
 
 
@@ -132,8 +132,8 @@ def restore_suite(task: Task, path: Path, seed: str, data: Any) -> Suite:
     return Suite(task, visible, hidden, groups, attempt)
 
 
-class _Unfit(Exception):
-    pass
+class Unfit(Exception):
+    """What is wrong with a task, in words for its author."""
 
 
 def _visible_cases(task: Task) -> list[dict[str, Any]]:
@@ -154,7 +154,7 @@ def _draw(
     for group in task.hidden:
         drawn = draw_group(task, group, seed, attempt)
         if len(drawn) < 2:
-            raise _Unfit(f"the group {group.name!r} must draw two cases or more")
+            raise Unfit(f"the group {group.name!r} must draw two cases or more")
         groups.append((group, range(len(cases), len(cases) + len(drawn))))
         cases += drawn
     return cases, groups
@@ -167,9 +167,9 @@ def _try(task: Task, cases: list[dict[str, Any]]) -> Trial:
     expected = outcomes(task.reference)
     for result in expected:
         if isinstance(result, Failure):
-            raise _Unfit(f"the reference raises {result.name}: {result.message}")
+            raise Unfit(f"the reference raises {result.name}: {result.message}")
         if result is None or miss(result, result, task.rtol, task.atol) > 0:
-            raise _Unfit(f"the reference must return numbers, text or containers, not {result!r}")
+            raise Unfit(f"the reference must return numbers, text or containers, not {result!r}")
     return Trial(
         cases, expected, {m.function.__name__: outcomes(m.function) for m in task.mistakes}
     )
@@ -180,7 +180,7 @@ def _screened(task: Task, seed: str) -> Suite:
         try:
             pkgutil.resolve_name(rule)
         except (ImportError, AttributeError, ValueError):
-            raise _Unfit(f"it rules out {rule}, which does not exist") from None
+            raise Unfit(f"it rules out {rule}, which does not exist") from None
     visible = _try(task, _visible_cases(task))
     for attempt in range(_MOST_DRAWS):
         cases, groups = _draw(task, seed, attempt)
@@ -189,13 +189,13 @@ def _screened(task: Task, seed: str) -> Suite:
             for case, result in zip(cases, suite.hidden.expected, strict=True):
                 proof = task.certificate(conform(result, result), case)
                 if task.parts and len(proof) != len(task.parts):
-                    raise _Unfit("parts must name each item of the certificate")
+                    raise Unfit("parts must name each item of the certificate")
         elif task.parts and len(task.parts) != suite.parts:
-            raise _Unfit("parts must name each item of the tuple that it returns")
+            raise Unfit("parts must name each item of the tuple that it returns")
         flaw = next(_flaws(suite), None)
         if flaw is None:
             return suite
-    raise _Unfit(f"in {_MOST_DRAWS} draws of the hidden cases, the last one too, {flaw}")
+    raise Unfit(f"in {_MOST_DRAWS} draws of the hidden cases, the last one too, {flaw}")
 
 
 def _flaws(suite: Suite) -> Iterator[str]:
@@ -231,7 +231,7 @@ def _flaws(suite: Suite) -> Iterator[str]:
 def trivial_answers(suite: Suite) -> dict[str, list[Any]]:
     """What answers that compute nothing return on the hidden cases."""
     hidden = suite.hidden
-    answers = {f"{n} everywhere": [_filled(e, n) for e in hidden.expected] for n in (-1, 0, 1)}
+    answers = {f"{n} everywhere": [filled(e, n) for e in hidden.expected] for n in (-1, 0, 1)}
     for group, indices in suite.groups:
         constant = hidden.expected[indices[0]]
         answers[f"a constant from {group.name!r}"] = [constant] * len(hidden.cases)
@@ -242,7 +242,7 @@ def trivial_answers(suite: Suite) -> dict[str, list[Any]]:
     return answers
 
 
-def _filled(like: Any, number: int) -> Any:
+def filled(like: Any, number: int) -> Any:
     if isinstance(like, tuple | list):
-        return [_filled(item, number) for item in like]
+        return [filled(item, number) for item in like]
     return np.full(np.shape(like), number)

@@ -3,12 +3,14 @@
 import ast
 import inspect
 import textwrap
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import lru_cache
+from typing import Any
 
 from slmcourse._assignments.definition import task_error
 from slmcourse._course import Course
 from slmcourse._errors import CourseError
-from slmcourse.tasks import Task
+from slmcourse.tasks import OpenTask, Task
 
 
 def _as_answer(node: ast.FunctionDef, task_id: str) -> str:
@@ -22,13 +24,24 @@ def _as_answer(node: ast.FunctionDef, task_id: str) -> str:
     return ast.unparse(node)
 
 
+def _source(function: Callable[..., Any], name: str) -> str:
+    (node,) = ast.parse(textwrap.dedent(inspect.getsource(function))).body
+    assert isinstance(node, ast.FunctionDef)
+    return _as_answer(node, name)
+
+
 def mistake_sources(task: Task) -> dict[str, str]:
-    sources = {}
-    for mistake in task.mistakes:
-        (node,) = ast.parse(textwrap.dedent(inspect.getsource(mistake.function))).body
-        assert isinstance(node, ast.FunctionDef)
-        sources[mistake.function.__name__] = _as_answer(node, task.id)
-    return sources
+    return {m.function.__name__: _source(m.function, task.id) for m in task.mistakes}
+
+
+def approach_sources(task: OpenTask) -> dict[str, str]:
+    return {a.function.__name__: _source(a.function, task.id) for a in task.approaches}
+
+
+@lru_cache(maxsize=64)
+def score_source(task: OpenTask) -> str:
+    """The grader runs this text, as `check` does, so that the two cannot differ."""
+    return _source(task.score, "score")
 
 
 def other_solutions(

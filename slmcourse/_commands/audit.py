@@ -3,6 +3,7 @@ from argparse import Namespace
 from collections import defaultdict
 from concurrent.futures import Executor, ProcessPoolExecutor
 from pathlib import Path
+from statistics import fmean, median
 
 from rich.console import Console
 from rich.progress import track
@@ -15,6 +16,7 @@ from slmcourse._course import Course
 from slmcourse._errors import CourseError
 from slmcourse._printing import find_chromium
 from slmcourse._workflows.audit import MEASURES, Tally, audit
+from slmcourse._workflows.open_audit import Run, by_approach, due_in_words, problems_with
 from slmcourse._workflows.prerequisites import check_outline
 
 _SEEDS_PER_JOB = 5
@@ -47,6 +49,17 @@ def _distinct(problems: list[str]) -> list[str]:
     return list({text.partition(": ")[2] or text: text for text in reversed(problems)}.values())[
         ::-1
     ]
+
+
+def _approaches(runs: list[Run]) -> Table:
+    headings = ("result: least", "median", "most", "share: least", "mean", "most", "due")
+    table = Table("approach", *headings, box=None)
+    for name, own in by_approach(runs).items():
+        results, shares = [run.result for run in own], [run.share for run in own]
+        cells = [f"{summary(results):.2f}" for summary in (min, median, max)]
+        cells += [f"{summary(shares):.0%}" for summary in (min, fmean, max)]
+        table.add_row(name, *cells, due_in_words(own[0]))
+    return table
 
 
 def run(arguments: Namespace) -> int:
@@ -99,8 +112,13 @@ def _audit_labs(course: Course, names: list[str], arguments: Namespace) -> int:
     table = Table("assignment", "task", *headings, box=None)
     for (name, task), tally in tallies.items():
         table.add_row(name, task, *(f"{tally.good[m]}/{tally.total[m]}" for m in MEASURES))
+        tally.problems += problems_with(tally.runs)
         total.add(tally)
     Console(width=140).print(table)
+    for (name, task), tally in tallies.items():
+        if tally.runs:
+            print(f"\n{name}, {task}, in {len(seeds)} worlds")
+            Console(width=140).print(_approaches(tally.runs))
     print(f"\n{len(tallies)} tasks, {len(seeds)} seeds")
     for measure in MEASURES:
         good, count = total.good[measure], total.total[measure]

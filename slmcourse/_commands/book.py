@@ -4,7 +4,7 @@ from typing import Any
 
 from slmcourse import _book
 from slmcourse._assignments.assignment import Assignment
-from slmcourse._assignments.handout import handout
+from slmcourse._assignments.handout import handout, is_project
 from slmcourse._course import Course
 from slmcourse._errors import CourseError
 from slmcourse._files import write_atomically
@@ -27,11 +27,11 @@ def _release_stale(course: Course) -> None:
                 release(Assignment(course, name))
 
 
-def build_book(course: Course, **options: Any) -> Path:
+def build_book(course: Course, *, is_public: bool = False, **options: Any) -> Path:
     """Build the site, with a download for every assignment that has been released."""
     downloads = [course.root / "_build" / "handouts" / f"{name}.zip" for name in _released(course)]
     for path in downloads:
-        write_atomically(path, handout(course, path.stem))
+        write_atomically(path, handout(course, path.stem, is_public=is_public))
     options["worked"] = {} if "only" in options else worked_to_publish(course)
     offer_library = course.settings.book.offer_library
     return _book.build(course.root, handouts=downloads, offer_library=offer_library, **options)
@@ -45,9 +45,18 @@ def run(arguments: Namespace) -> None:
     check_outline(course)
     if arguments.pdf:
         _book.find_chromium()  # say that it is missing now, not after the build
+    # A seed that releasing draws just now may be a bare checkout's, by which nobody will grade.
+    is_public = not course.seed
     if not preview:
         _release_stale(course)
-    index = build_book(course, **preview)
+    projects = [name for name in _released(course) if is_project(course, name)]
+    if projects and is_public and not preview:
+        print(
+            f"There was no secret seed here, so the site offers {', '.join(projects)} with public "
+            "data. A class needs the zip that `slm release` makes in the folder where you grade.",
+            flush=True,
+        )
+    index = build_book(course, is_public=is_public, **preview)
     print(
         f"The book: {index}", *([] if preview else next_for_the_site(course)), sep="\n", flush=True
     )

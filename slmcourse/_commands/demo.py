@@ -79,7 +79,7 @@ def _simulate(assignment: Assignment) -> None:
     hand_in(assignment, "simulated-copy", with_writing(copy))
     perfect = with_writing(assignment.master_answers)
     hand_in(assignment, "simulated-all-correct", perfect)
-    hand_in(assignment, "simulated-untouched", assignment.released)
+    hand_in(assignment, "simulated-untouched", assignment.handed_out)
     hand_in(assignment, "simulated-cut-off-file", notebook_text(perfect)[:5000])
     correct = with_writing(_correct_answers(assignment, min))
     stripped = [cell | {"metadata": {}, "id": str(i)} for i, cell in enumerate(correct["cells"])]

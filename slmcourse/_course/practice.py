@@ -26,10 +26,15 @@ class Practice(Course):
         with suppress(OSError):  # without it, each try works the cases out afresh
             own.mkdir(mode=0o700, parents=True, exist_ok=True)
         self.cache = own / digest([str(self.root)])
+        self.has_secret = bool(super().seed)
+        self._seed = super().seed or "practice"
 
     @property
     def seed(self) -> str:
-        return super().seed or "practice"
+        return self._seed
+
+    def draw_from(self, seed: str) -> None:
+        self._seed = seed
 
     def link_into(self, book_url: str) -> None:
         book = self.settings.book.model_copy(update={"url": book_url})

@@ -14,7 +14,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
+from slmcourse._assignments.assignment import Assignment
 from slmcourse._assignments.cells import Role
+from slmcourse._assignments.worlds import PUBLIC
 from slmcourse._examining.passes import Findings
 from slmcourse._examining.results import exception_name
 from slmcourse._judging.judge import Verdict
@@ -39,6 +41,7 @@ _MOST_COPIES_TRIED = 3
 
 @dataclass(frozen=True)
 class Doubts:
+    assignment: Assignment
     rebuilt: Rebuilt
     program: Program
     found: Findings
@@ -51,6 +54,8 @@ class Doubts:
         if verdict.is_full:
             return None
         causes = [self._failed_setup(), self._later_version()]
+        if task in self.assignment.open_tasks and not verdict.is_unattempted:
+            causes += [self._other_world(), self._no_result(verdict)]
         if not verdict.mistake:  # a named mistake shows that the code ran as it was meant
             causes += [
                 self._syntax_of_no_fault(task),
@@ -60,6 +65,31 @@ class Doubts:
             ]
         causes.append(self._passed_for_the_student(verdict))
         return next((cause for kind in causes for cause in kind), None)
+
+    def _other_world(self) -> Iterator[str]:
+        ours, theirs = self.assignment.world, self.rebuilt.worlds
+        for world in sorted(theirs - {ours}):
+            whose = "the public" if world == PUBLIC else "another course's or year's"
+            yield (
+                f"The notebook was made with {whose} practice data ({world}). The data here "
+                f"({ours}) has another structure, so a result on it would say little of the work."
+            )
+        if not theirs:
+            yield "The notebook no longer says which practice data it was made with."
+
+    def _no_result(self, verdict: Verdict) -> Iterator[str]:
+        task = verdict.task.id
+        if verdict.scoring_error:
+            yield f"The course's own scoring failed on what {task} returned."
+        if verdict.met_a_limit and verdict.failure:
+            cause = verdict.failure.message if verdict.was_stopped else "it ran out of memory"
+            yield f"{task} did not finish ({cause}). A score must not depend on the machine."
+        used = self.found.reached.get(task, set())
+        for statement, failure in self.found.failures().items():
+            touched = statement.binds | (statement.reads - self._modules - _BUILT_IN)
+            if failure.kind == "stopped" and touched & (used - {task, "practice"}):
+                place = self.program.locate(statement)
+                yield f"The code{place} was stopped, and {task} may need it."
 
     def _failed_setup(self) -> Iterator[str]:
         for statement, failure in self.found.failures().items():

@@ -53,13 +53,13 @@ def examine(
         results = {task.id: task for task in reusable if task.id in assignment.tasks}
         verdicts = {task: verdict_of(assignment, result) for task, result in results.items()}
         own_files = {name: data for name, data in submission.files.items() if ".ipynb" not in name}
-        files = own_files | assignment.files
+        files = own_files | assignment.files | assignment.practice
         with closing(Session(assignment, workers, files)) as session:
             found = run_hidden(assignment, program, session, verdicts, outdated)
         with closing(Session(assignment, workers, files)) as session:
             run_visible(assignment, program, session, found)
         write_up = _WriteUp(assignment, rebuilt, program, found)
-        about = Doubts(rebuilt, program, found).about
+        about = Doubts(assignment, rebuilt, program, found).about
         judged = [t for t in assignment.tasks if t not in found.kept | rebuilt.never_had]
         doubts = {task: doubt for task in judged if (doubt := about(task))}
         record = write_up.record(submission, doubts, {task: results[task] for task in found.kept})

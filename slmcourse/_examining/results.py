@@ -11,8 +11,9 @@ from slmcourse._assignments import fingerprints
 from slmcourse._assignments.assignment import Assignment
 from slmcourse._judging.judge import Verdict
 from slmcourse._judging.remarks import EXPLAINED_ERRORS, Remark
-from slmcourse._kit import Failure, TooManyCalls, changes_its_argument
+from slmcourse._kit import Failure, TooManyCalls, changes_its_argument, standing
 from slmcourse._records.record import GroupResult, TaskResult
+from slmcourse.tasks import OpenTask
 
 
 def exception_name(failure: Failure) -> str:
@@ -40,6 +41,15 @@ def task_result(
     ]
     if verdict.failure:
         result.remarks += _explain(verdict, verdict.failure, locate(verdict.failure))
+    if isinstance(task, OpenTask) and verdict.result is not None:
+        result.result = verdict.result
+        result.remarks += [Remark.of("failed_problem")] if verdict.failure else []
+        result.remarks += [Remark.of("objection", text=text) for text in verdict.objections]
+        said = {
+            "result": f"{verdict.result:.2f}",
+            "standing": standing(verdict.result, task.thresholds),
+        }
+        result.remarks.append(Remark.of("result", measure=task.measure, **said))
     if verdict.stand_ins:
         result.remarks.append(Remark.of("stand_ins", tasks=" and ".join(verdict.stand_ins)))
     if all(verdict.passed) and verdict.fails_visible:

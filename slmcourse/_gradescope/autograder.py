@@ -96,7 +96,8 @@ def main(root: Path, *, prepare: bool) -> None:
     if prepare:
         notebook = notebook_text(notebook_with(assignment, assignment.master_answers))
         record = _examine(assignment, Submission({f"{assignment.id}.ipynb": notebook.encode()}, {}))
-        if failed := [task for task in record.tasks if task.points != task.max_points]:
+        short = [task for task in record.tasks if task.points != task.max_points]
+        if failed := [task for task in short if not task.result]:  # release warns of a low result
             sys.exit(f"The master's answers lose points here: {record.problems} {failed}")
         return
     submission = read_submission(root / "submission", course.settings.limits.notebook_mb)

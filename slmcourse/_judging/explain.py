@@ -22,6 +22,7 @@ from slmcourse._kit import (
     remark,
     size,
 )
+from slmcourse.tasks import OpenTask
 
 _CALLED_TWICE = 8
 
@@ -29,6 +30,8 @@ _CALLED_TWICE = 8
 def is_explained_by_its_cause(verdict: Verdict) -> bool:
     """No input is to blame for an answer that is missing, or that breaks a rule."""
     failure = verdict.failure
+    if isinstance(verdict.task, OpenTask):  # only an error's message is worth a second run
+        return failure is None or failure.kind != "raised" or bool(verdict.stand_ins)
     return verdict.is_unattempted or (failure is not None and failure.kind == "ruled_out")
 
 
@@ -51,6 +54,11 @@ def known_example(suite: Suite, verdict: Verdict) -> list[Remark]:
 def explain(assignment: Assignment, answers: Answers, verdict: Verdict) -> Iterator[Remark]:
     task = verdict.task
     suite = assignment.suite(task.id)
+    if isinstance(task, OpenTask):
+        outcomes = [own.outcome for own in answers.run(task, suite.visible.cases, ())]
+        for error in [o for o in outcomes if isinstance(o, Failure) and o.kind == "raised"][:1]:
+            yield Remark.of("on_practice", error=error.name, message=error.message)
+        return
     failed = [g.name for g, passed in zip(task.hidden, verdict.passed, strict=True) if not passed]
     visible = [
         Example("", *pair) for pair in zip(suite.visible.cases, suite.visible.expected, strict=True)

@@ -6,9 +6,11 @@ from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
 from slmcourse._assignments.fingerprints import of_behaviour
-from slmcourse._assignments.suites import Suite
-from slmcourse._kit import Failure, Observation, diagnose, miss
-from slmcourse.tasks import Task
+from slmcourse._assignments.suites import Suite, Trial
+from slmcourse._assignments.variants import score_source
+from slmcourse._assignments.worlds import problems_in
+from slmcourse._kit import Failure, Observation, Unscorable, diagnose, miss, score_all
+from slmcourse.tasks import OpenTask, Task
 
 
 class Answers(Protocol):
@@ -37,6 +39,9 @@ class Verdict:
     percent_off: float = 0  # for that
     behaviour: str = ""
     warning: str = ""  # its first, which may quote a hidden case
+    result: float | None = None  # an open task's mean score
+    objections: tuple[str, ...] = ()  # why its results were refused
+    scoring_error: str = ""  # the course's own, which may quote a hidden case
 
     @property
     def is_full(self) -> bool:
@@ -78,6 +83,7 @@ class Verdict:
         groups = zip(self.task.hidden, self.passed, strict=True)
         text = "fails: " + "; ".join(group.name for group, passed in groups if not passed)
         text += " (and a visible check)" * self.fails_visible
+        text += "".join(f". {words}" for words in (*self.objections, self.scoring_error) if words)
         if self.failure:
             text += f". {self.failure.kind} {self.failure.name} {self.failure.message}".rstrip()
         return text
@@ -87,7 +93,9 @@ def judge(
     suite: Suite, answers: Answers, earlier: Mapping[str, Verdict], percent_off: float = 0
 ) -> Verdict:
     """`percent_off` is what it costs to change an argument. That too is charged only once."""
-    called = answers.reached(suite.task.id) & earlier.keys()
+    # The master's answer to an open task would earn the points, and not merely mend an error.
+    unaided = {n for n, v in earlier.items() if v.task.id == n and isinstance(v.task, OpenTask)}
+    called = answers.reached(suite.task.id) & earlier.keys() - unaided
     verdict = _best(suite, answers, earlier, called)
     is_charged = verdict.changed and not any(earlier[name].changed for name in called)
     return replace(verdict, percent_off=percent_off) if is_charged else verdict
@@ -100,9 +108,11 @@ def _best(
     task = suite.task
 
     def attempt(stand_ins: Collection[str]) -> Verdict:
-        verdict = assess(
-            suite, answers.run(task, suite.visible.cases + suite.hidden.cases, stand_ins)
-        )
+        if isinstance(task, OpenTask):
+            verdict = measure(task, suite.hidden, answers.run(task, suite.hidden.cases, stand_ins))
+        else:
+            cases = suite.visible.cases + suite.hidden.cases
+            verdict = assess(suite, answers.run(task, cases, stand_ins))
         return replace(verdict, stand_ins=tuple(name for name in earlier if name in stand_ins))
 
     faulty = {name for name in called if not earlier[name].is_full}
@@ -115,11 +125,35 @@ def _best(
     if faulty and not hopeless:
         retry = attempt(faulty)
         # On a tie the retry wins: its diagnosis is free of the earlier error.
-        best = max(retry, best, key=lambda verdict: verdict.points)
+        best = max(retry, best, key=lambda verdict: (verdict.points, verdict.result or 0))
+    if best.result is not None and not best.failure:  # a modest result is no sign of an error
+        return best
     # An earlier answer can pass its own cases and still fail on what this task feeds it.
     if not best.is_full and not best.was_stopped and (used := called & set(task.uses) - faulty):
         best = max(best, attempt(faulty | used), key=lambda verdict: verdict.points)
     return best
+
+
+def measure(task: OpenTask, trial: Trial, seen: Sequence[Observation]) -> Verdict:
+    """The verdict on an open task, from one observation per problem."""
+    outcomes, nothing = [own.outcome for own in seen], (False,) * len(task.hidden)
+    failures = [outcome for outcome in outcomes if isinstance(outcome, Failure)]
+    for failure in failures:
+        if failure.kind != "raised":
+            return Verdict(task, nothing, failure, behaviour=failure.kind)
+    try:
+        scores = score_all(score_source(task), problems_in(trial), outcomes)
+    except Unscorable as error:
+        return Verdict(task, nothing, scoring_error=f"its score raises {error}")
+    passed = tuple(scores.result >= least for least in task.thresholds)
+    return Verdict(
+        task,
+        passed,
+        max(failures, key=lambda f: (f.name == "MemoryError", f.is_external), default=None),
+        behaviour="" if all(passed) else f"{sum(passed)} thresholds",
+        result=scores.result,
+        objections=tuple(scores.objections),
+    )
 
 
 def assess(suite: Suite, seen: Sequence[Observation]) -> Verdict:

@@ -30,6 +30,10 @@ _WORDS = {
     "warning_on_failure": "It also warns, perhaps of the cause: “{text}”",
     "no_failing_case": "It fails on the kinds of input marked above, but on none of the many "
     "public inputs that were tried. Ask your instructor.",
+    "result": "Your result on the hidden problems: {measure} {result}. {standing}",
+    "objection": "{text} Such a problem scores 0.",
+    "failed_problem": "A problem on which your function fails scores 0.",
+    "on_practice": "On a practice problem it raises {error}: {message}",
     "warning": "Your function gives a warning{quote}. The warning itself costs no points.",
 }
 EXPLAINED_ERRORS = ("MemoryError", "EOFError", "SystemExit", "PermissionError")

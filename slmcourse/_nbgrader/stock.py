@@ -18,6 +18,7 @@ from slmcourse._judging.explain import explain, is_explained_by_its_cause, known
 from slmcourse._judging.judge import Verdict, judge
 from slmcourse._judging.local import LocalAnswers, silence
 from slmcourse._judging.remarks import Remark
+from slmcourse._nbgrader.apart import results_from_another_process
 from slmcourse._submissions.files import submission_of
 
 _STARTED_IN = Path.cwd().resolve()
@@ -34,6 +35,11 @@ def points_in_kernel(name: str, task_id: str, namespace: dict[str, Any]) -> floa
     filters = list(warnings.filters)
     with silence():
         assignment, verdicts = _state(name)
+    if assignment.open_tasks:
+        points, lines = results_from_another_process(name, _STARTED_IN)[task_id]
+        print("\n".join(lines))
+        return float(points)
+    with silence():
         library = sorted(m for m in sys.modules if m.startswith("slmlib.") and "._" not in m)
         earlier: dict[str, Verdict] = {}
         for task in assignment.tasks:

@@ -31,6 +31,7 @@ class TaskResult(BaseModel):
     answer: str = ""
     fingerprint: str = ""
     behaviour: str = ""  # a digest of a wrong answer's results
+    result: float | None = None  # an open task's mean score
 
     @property
     def error(self) -> str:

@@ -72,6 +72,9 @@ def _of_task(task: TaskResult) -> Cause:
         return Cause(task.diagnosis, task.see)
     if task.remarks and task.remarks[0].kind == "unattempted":
         return Cause("Not attempted.")
+    if task.result is not None:
+        missed = next((group.name for group in task.groups if not group.passed), "")
+        return Cause(f"The next threshold was a result of {missed}.")
     failed = ", ".join(group.name for group in task.groups if not group.passed)
     telling = [str(remark) for remark in task.remarks if remark.kind in _TELLING]
     return Cause(f"Unnamed. {telling[0] if telling else f'It fails on: {failed}.'}")

@@ -17,6 +17,7 @@ from slmcourse._grades.grade import Grade, Part
 from slmcourse._reports.html import html_template
 from slmcourse._reports.losses import losses
 from slmcourse._reports.similarity import Answer, Findings, library_functions, strongest_first
+from slmcourse._reports.spread import spreads
 from slmcourse._reports.tokens import code_tokens, prose_tokens
 from slmcourse._workflows.grades import Grades
 
@@ -69,6 +70,7 @@ def write_report(grades: Grades) -> Path:
         mean=statistics.fmean(totals),
         bins=histogram(totals, maximum),
         parts=parts,
+        spreads=spreads(assignment, scored),
         losses=losses(grades, scored),
         markers=Counter(
             p.mark.marker for g in scored for p in g.parts.values() if p.mark.has_points

@@ -3,6 +3,7 @@
 from functools import partial
 
 from slmcourse._assignments.worked import worked_solution
+from slmcourse._assignments.worlds import PUBLIC
 from slmcourse._course.links import with_links
 from slmcourse._course.settings import Book
 from slmcourse._reports.feedback import page_context
@@ -36,6 +37,8 @@ def practice_summary(tried: Tried) -> list[str]:
             points = f"{round(part.score, 2):g} / {part.maximum:g}"
         lines.append(f"  {name:{max(map(len, tasks))}}  {points}")
     lines += grade.record.problems
+    if tried.assignment.open_tasks and tried.assignment.world == PUBLIC:
+        lines.append("This was graded on the public data. Only a course can grade on its own.")
     if written := grade.maximum - grade.auto_maximum:
         lines.append(f"The written answers, worth {written:g} more, are yours to mark on the page.")
     return lines

@@ -1,20 +1,22 @@
 """One submission's code, run in a worker that is replaced whenever it is lost."""
 
+import itertools
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
 
 from slmcourse._assignments.assignment import Assignment
 from slmcourse._assignments.cells import course_code
-from slmcourse._kit import Failure, Formula, Observation, encode, encode_formula
+from slmcourse._kit import Failure, Formula, Observation, TooManyCalls, encode, encode_formula
 from slmcourse._sandbox.meter import Killed, Stopped, Undecided
 from slmcourse._sandbox.replies import Reply
 from slmcourse._sandbox.workers import Worker, Workers
 from slmcourse._submissions.statements import Statement
-from slmcourse.tasks import Task
+from slmcourse.tasks import OpenTask, Task
 
 _Result = TypeVar("_Result")
 _LARGEST_CONSTANT = 100_000  # entries
@@ -29,12 +31,14 @@ class Session:
         self._history: list[Statement] = []
         self._seconds = 0.0
         self._holds_course_code = False
+        self._has_met: set[str] = set()  # the open tasks that this worker has run
 
     def close(self) -> None:
         if self._worker:
             self._worker.close()
             self._worker = None
         self._holds_course_code = False
+        self._has_met.clear()
 
     def forget_course_code(self) -> None:
         """An answer can keep a stand-in, to pass it off as its own or to quote it."""
@@ -72,9 +76,12 @@ class Session:
     ) -> list[Observation]:
         """From the case on which the worker was lost, all are stopped."""
         seen: list[Observation] = []
+        if task.id in self._has_met:  # a second try must not build on the first one's calls
+            self.close()
 
         def call_all(worker: Worker) -> None:
             seen.clear()
+            self._has_met |= {task.id} & self._assignment.open_tasks.keys()
             if stand_ins:
                 self._holds_course_code = True
                 code = course_code(self._assignment.cells, before=task.id)
@@ -137,8 +144,17 @@ class Session:
 
 def _call(worker: Worker, task: Task, case: Mapping[str, Any]) -> Reply:
     callbacks: list[Callable[..., Any]] = []
+    count = itertools.count(1)
+
+    def counted(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+        if task.most_calls is not None and next(count) > task.most_calls:
+            raise TooManyCalls("the budget is spent")
+        with np.errstate(all="ignore"):  # an answer that diverges is no news for the instructor
+            return function(*args, **kwargs)
 
     def handle(function: Callable[..., Any]) -> Any:
+        if isinstance(task, OpenTask):  # its constants are secret, and a worker's count is not safe
+            function = partial(counted, function)
         if type(function) is Formula and all(map(_travels_unchanged, function.constants.values())):
             return encode_formula(function)
         callbacks.append(function)

@@ -11,6 +11,7 @@ from urllib.parse import quote
 
 from slmcourse._assignments import fingerprints
 from slmcourse._course import Course
+from slmcourse._kit import worlds_in
 
 TIMESTAMP = "timestamp.txt"
 NOT_COLLECTED = "not-collected.txt"  # a line "name: reason" for each upload that was refused
@@ -139,6 +140,12 @@ def parse_notebook(content: bytes) -> HandedNotebook:
 
 def saved_output(notebook: HandedNotebook) -> str:
     return "\n".join(o.get("text/plain", "") for cell in notebook.cells for o in cell.outputs)
+
+
+def worlds_of(notebook: HandedNotebook) -> set[str]:
+    """Whose practice data a project's checks last read, or else whose it was handed out with."""
+    code = "\n".join(cell.source for cell in notebook.cells)
+    return worlds_in(saved_output(notebook)) or worlds_in(code)
 
 
 def mentions(notebook: HandedNotebook, task_ids: Collection[str]) -> int:

@@ -14,6 +14,7 @@ from slmcourse._assignments.cells import (
     role_of,
     squeezed,
 )
+from slmcourse._assignments.worlds import practice_name
 from slmcourse._files import digest
 from slmcourse._kit import WRITTEN_STUB
 from slmcourse._submissions.files import (
@@ -27,6 +28,7 @@ from slmcourse._submissions.files import (
     mentions,
     parse_notebook,
     saved_output,
+    worlds_of,
 )
 from slmcourse._submissions.statements import parse
 
@@ -68,6 +70,7 @@ class Rebuilt:
     other_files: list[str] = field(default_factory=list)  # digests of documents beside it
     saved_output: str = ""
     never_had: set[str] = field(default_factory=set)  # cells that came after its hand-out
+    worlds: set[str] = field(default_factory=set)  # whose practice data a project was made with
 
     def work(self) -> list[HandedCell]:
         """Everything that the student wrote, in the order of the clean notebook."""
@@ -137,10 +140,11 @@ def choose_notebook(assignment: Assignment, submission: Submission) -> Rebuilt:
         rebuilt.repairs.insert(0, f"Your notebook was found in the file {name}.")
     rebuilt.repairs += [f"{name} {why}, and was left aside." for name, why in lost.items()]
     rebuilt.broken_notebooks = [f"{n} {why}" for n, why in lost.items() if n not in foreign]
+    given = {*assignment.files, practice_name(assignment.id)}
     rebuilt.other_files = [
         digest([files.get(name, name)])
         for name in refusals
-        if not (name in assignment.files or name.endswith(".py") or _is_handed_out(name, files))
+        if not (name in given or name.endswith(".py") or _is_handed_out(name, files))
     ]
     return rebuilt
 
@@ -193,6 +197,7 @@ def rebuild(assignment: Assignment, notebook: HandedNotebook) -> Rebuilt:
         elif cell.source.strip():
             anchor.added.append(cell)
     rebuilt.saved_output = saved_output(notebook)
+    rebuilt.worlds = worlds_of(notebook)
     names = [slot.name for slot in slots if slot.name]
     traces = {slot.name for slot in slots if slot.own}
     traces |= {name for cell in rebuilt.work() for name in defined_in(cell.source)}

@@ -8,11 +8,13 @@ import dataclasses
 import io
 import linecache
 import os
+import random
 import sys
 from collections.abc import Callable
 from contextlib import ExitStack, redirect_stderr, redirect_stdout
 from typing import Any
 
+import numpy.random
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
@@ -86,6 +88,8 @@ class Worker:
             del sys.modules[name]
         sys.meta_path.insert(0, _Refusal())
         builtins.input = _no_keyboard  # type: ignore[assignment]
+        # A generator that is given no seed now draws one from `random`, which each request resets.
+        vars(numpy.random.bit_generator)["randbits"] = random.getrandbits
         handlers: dict[str, Callable[..., Any]] = {
             "run": self._run,
             "call": self._call,

@@ -9,16 +9,20 @@ from typing import Any
 
 from slmcourse._assignments.assignment import Assignment
 from slmcourse._assignments.cells import cell_name, course_code
+from slmcourse._assignments.definition import missing_evidence
 from slmcourse._assignments.notebook import visible_checks
 from slmcourse._assignments.suites import Suite, build_suite, trivial_answers
 from slmcourse._assignments.variants import mistake_sources, other_solutions
 from slmcourse._assignments.worked import worked_problems
+from slmcourse._assignments.worlds import trivial_results
 from slmcourse._course import Course
 from slmcourse._course.links import IN_MASTER, link_to
-from slmcourse._judging.judge import Verdict, assess, judge
+from slmcourse._judging.judge import Verdict, assess, judge, measure
 from slmcourse._judging.local import LocalAnswers, run_sources, silence
-from slmcourse._kit import Observation, examine, pack, unpack
+from slmcourse._kit import Observation, examine, pack, practising_on, unpack
 from slmcourse._workflows.mutation import MutantTrial
+from slmcourse._workflows.open_audit import OpenBench, Run, World
+from slmcourse.tasks import OpenTask
 
 CAUGHT, DIAGNOSED = "mistakes caught", "mistakes diagnosed"
 PASSED, TRIVIAL = "correct solutions passed", "trivial answers refused"
@@ -31,6 +35,7 @@ class Tally:
     good: Counter[str] = field(default_factory=Counter)
     total: Counter[str] = field(default_factory=Counter)
     problems: list[str] = field(default_factory=list)
+    runs: list[Run] = field(default_factory=list)  # of an open task
 
     def count(self, measure: str, is_good: bool, problem: str) -> None:
         self.total[measure] += 1
@@ -42,6 +47,7 @@ class Tally:
         self.good.update(other.good)
         self.total.update(other.total)
         self.problems += other.problems
+        self.runs += other.runs
 
 
 def audit(
@@ -56,10 +62,17 @@ def audit(
     checks: dict[str, Any] = {}
     # Mistakes and other solutions may call a task that the outline omits.
     code = [*course_code(cells), *definition.omitted_answers.values()]
-    with run_sources(code, course.master(assignment)) as namespace:
+    worlds = {label: World.of(definition, s) for label, s in seeds if definition.open_tasks}
+    practice = next((world.practice for world in worlds.values()), b"")
+    with practising_on(practice), run_sources(code, course.master(assignment)) as namespace:
         for task in tasks.values():
             master = next(cell["source"] for cell in cells if cell_name(cell) == task.id)
             bench = _Bench(namespace, {"the master": master} | others[task.id], tallies[task.id])
+            if isinstance(task, OpenTask):
+                other = World.of(definition, f"not {seeds[0][1]}")
+                bench.try_open(task, worlds, other, once=once)
+                tallies[task.id].problems += _dead_links(course, {task.see})
+                continue
             suites = {
                 label: build_suite(task, course.tasks_file(assignment), s) for label, s in seeds
             }
@@ -77,6 +90,8 @@ def audit(
                 places = {task.see, *(mistake.see for mistake in task.mistakes)}
                 tallies[task.id].problems += _dead_links(course, places)
     if once:
+        for name, problem in missing_evidence(definition.all_open_tasks):
+            tallies[name].problems.append(problem)
         places = {place for cell in cells for place in IN_MASTER.findall(cell["source"])}
         tallies[next(iter(tasks))].problems += _dead_links(course, places)
         tallies[next(iter(tasks))].problems += worked_problems(definition)
@@ -125,6 +140,28 @@ class _Bench:
         for label, outcomes in trivial_answers(suite).items():
             points = assess(suite, [*map(Observation, (*suite.visible.expected, *outcomes))]).points
             count(TRIVIAL, points == 0, f"{seed}: returning {label} earns {points} points")
+
+    def try_open(
+        self,
+        task: OpenTask,
+        worlds: dict[str, World],
+        other: World,
+        *,
+        once: bool,
+    ) -> None:
+        """A tuned approach has studied the world before, or `other` in the first."""
+        bench, tally = OpenBench(self.namespace, task, self.solutions), self.tally
+        for (seed, world), before in zip(worlds.items(), (other, *worlds.values()), strict=False):
+            runs = list(bench.runs(seed, world, before))
+            tally.runs += runs
+            suite = world.suites[task.id]
+            for label, outcomes in trivial_results(suite).items():
+                points = measure(task, suite.hidden, [*map(Observation, outcomes)]).points
+                tally.count(
+                    TRIVIAL, points == 0, f"{seed}: returning {label} earns {points} points"
+                )
+            if once and before is other:
+                tally.problems += bench.unsteady(world, runs)
 
     def try_visible(self, suite: Suite, checks: dict[str, Any]) -> None:
         """The student's own checks must pass every correct solution, and name every mistake."""

@@ -9,6 +9,7 @@ from slmcourse._assignments import fingerprints
 from slmcourse._assignments.assignment import Assignment
 from slmcourse._assignments.cells import squeezed
 from slmcourse._assignments.notebook import source_notebook
+from slmcourse._assignments.worlds import PUBLIC
 from slmcourse._course.practice import Practice
 from slmcourse._course.settings import Book
 from slmcourse._errors import CourseError, printable
@@ -18,7 +19,13 @@ from slmcourse._grades.facts import Scheme
 from slmcourse._grades.grade import Grade, grade_of_record
 from slmcourse._nbgrader.notebooks import generate
 from slmcourse._sandbox.workers import Workers
-from slmcourse._submissions.files import HandedNotebook, Submission, Unreadable, parse_notebook
+from slmcourse._submissions.files import (
+    HandedNotebook,
+    Submission,
+    Unreadable,
+    parse_notebook,
+    worlds_of,
+)
 from slmcourse._submissions.rebuild import Rebuilt
 from slmcourse._submissions.recognise import recognise
 from slmcourse._workflows.grade import report_confinement
@@ -47,6 +54,8 @@ def try_notebook(course: Practice, path: Path) -> Tried:
         stop = "" if str(error).endswith("?") else "."
         raise CourseError(printable([f"{path} {error}{stop}{advice}"])) from None
     assignment = Assignment(course, name)
+    if assignment.open_tasks and (not course.has_secret or worlds_of(notebook) == {PUBLIC}):
+        course.draw_from(PUBLIC)
     submission = Submission({f"{name}.ipynb": content} | _own_modules(path, notebook, limit_mb), {})
     with warnings.catch_warnings(action="ignore"), Workers(assignment) as workers:
         if is_handout_stale(course, name):  # as `slm grade` would release it, but in memory

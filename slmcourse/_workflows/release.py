@@ -17,9 +17,11 @@ from slmcourse._assignments.handout import handout
 from slmcourse._assignments.notebook import source_notebook, written_questions
 from slmcourse._assignments.questions import questions_in
 from slmcourse._course import Course
+from slmcourse._errors import CourseError
 from slmcourse._files import digest, notebook_text, read_notebook, write_atomically
 from slmcourse._judging.judge import judge
 from slmcourse._judging.local import LocalAnswers, run_sources
+from slmcourse._kit import practising_on
 from slmcourse._nbgrader import database
 from slmcourse._nbgrader.autograded import write_autograded
 from slmcourse._nbgrader.gradebook import Page, graded_assignments
@@ -31,6 +33,11 @@ from slmcourse._records.rubrics import Rubric
 def release(assignment: Assignment) -> None:
     """Check everything first, so that a refusal changes no file. Hold the class data."""
     course, name = assignment.course, assignment.id
+    if assignment.open_tasks and not (course.kit / "_scoring.py").is_file():
+        raise CourseError(
+            f"{name} has an open task, which this course's exercises/slmkit is too old to check. "
+            "`slm update` brings the new one."
+        )
     draw_seed(course)
     source = source_notebook(assignment)
     _check_master_answers(assignment)
@@ -55,12 +62,12 @@ def release(assignment: Assignment) -> None:
         write_autograded(assignment, student, row.history)
     _remember_text(assignment, released)
     _remember_versions(assignment, source)
-    for file, content in assignment.files.items():
+    for file, content in (assignment.files | assignment.public_practice).items():
         write_atomically(course.released_notebook(name).parent / file, content)
     write_atomically(course.released_notebook(name), notebook_text(released))
     write_atomically(course.handout(name), handout(course, name))
     write_atomically(course.source_notebook(name), notebook_text(source))
-    for cached in ("released", "earlier_text"):
+    for cached in ("released", "handed_out", "earlier_text"):
         vars(assignment).pop(cached, None)
 
 
@@ -105,9 +112,19 @@ def _check_master_answers(assignment: Assignment) -> None:
     path, code = assignment.course.master(assignment.id), course_code(assignment.cells)
 
     def check(task: str) -> bool:
-        with run_sources(code, path) as namespace:
+        with (
+            practising_on(b"".join(assignment.practice.values())),
+            run_sources(code, path) as namespace,
+        ):
             verdict = judge(assignment.suite(task), LocalAnswers(namespace, []), {})
-        if not verdict.is_full:
+        if not verdict.is_full and verdict.points and verdict.result is not None:
+            print(
+                f"{assignment.id}: in this course's world the master's {task} scores only "
+                f"{verdict.result:g}, so full marks may be out of reach. Lower the last threshold, "
+                "or, before you hand it out, rename the function that draws the world.",
+                file=sys.stderr,
+            )
+        elif not verdict.is_full:
             problem = f"the master's answer does not earn full marks ({verdict.summary()})"
             raise task_error(path, task, problem)
         return True

@@ -9,7 +9,7 @@ from typing import Any
 from slmcourse._assignments.assignment import Assignment
 from slmcourse._assignments.cells import cell_name
 from slmcourse._assignments.notebook import written_questions
-from slmcourse._assignments.variants import mistake_sources, other_solutions
+from slmcourse._assignments.variants import approach_sources, mistake_sources, other_solutions
 from slmcourse._files import notebook_text, write_atomically
 from slmcourse._kit import WRITTEN_STUB
 
@@ -29,7 +29,7 @@ def notebook_with(
     written: str | Mapping[str, str] | None = None,
 ) -> dict[str, Any]:
     """The released notebook with these answer cells, and `written` answers: one, or by question."""
-    notebook = copy.deepcopy(assignment.released)
+    notebook = copy.deepcopy(assignment.handed_out)
     for cell in notebook["cells"]:
         cell["source"] = answers.get(cell_name(cell), cell["source"])
         if written and cell_name(cell) in assignment.questions:
@@ -44,7 +44,10 @@ def simulated_answers(assignment: Assignment, rng: random.Random) -> dict[str, s
     error_rate, answers = rng.uniform(0.05, 0.5), {}
     for name, source in assignment.master_answers.items():
         mistakes = list(mistake_sources(assignment.tasks[name]).values())
-        if rng.random() > error_rate:
+        if task := assignment.open_tasks.get(name):
+            tried = [code for code in approach_sources(task).values() if ", world):" not in code]
+            answers[name] = rng.choice([source, *others[name].values(), *tried])
+        elif rng.random() > error_rate:
             answers[name] = rng.choice([source, *others[name].values()])
         elif mistakes and rng.random() < 0.9:
             answers[name] = rng.choice(mistakes)

@@ -19,6 +19,7 @@ from slmcourse._assignments.assignment import Assignment
 from slmcourse._assignments.cells import cell_name
 from slmcourse._course import Course
 from slmkit._checks import pack, unpack
+from slmkit._scoring import pack_problems, unpack_problems
 
 ROOT = Path(__file__).parents[2]
 PASSAGE = 100  # characters of an answer that give it away, or the whole of a shorter one
@@ -108,6 +109,8 @@ def readable(name: str, content: bytes) -> Iterator[str]:
         yield text
         for packed in re.findall(r'load_checks\(([\s"\w+/=]+)\)', text):
             yield written_out(unpack(re.sub(r'[\s"]', "", packed)))
+    elif name.endswith(".practice"):
+        yield written_out(unpack_problems(text))
     else:
         yield text
 
@@ -182,6 +185,7 @@ def test_a_planted_leak_is_found_wherever_it_is(site, secrets):
         (answer, "slm-library.zip", zipped("slm-library/slmkit/extra.py", code)),
         (case, "page.html", f"<pre>{hidden['X']}</pre>".encode()),
         (case, "handout.zip", zipped("handout/handout.ipynb", checks)),
+        (case, "handout.zip", zipped("handout/handout.practice", pack_problems([hidden]))),
     ]
     for label, name, content in planted:
         assert label in secrets.found_in(name, content), name

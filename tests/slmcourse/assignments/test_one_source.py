@@ -71,7 +71,7 @@ def test_a_handout_states_the_versions_that_grade(small):
 
 
 def test_no_stale_handout_is_published(small, monkeypatch):
-    for name in small.course.assignment_ids()[2:-1]:
+    for name in set(small.course.assignment_ids()[2:]) - {small.id}:
         small.course.released_notebook(name).unlink()
     published = []
     monkeypatch.setattr(book._book, "build", lambda root, handouts, **_: published.extend(handouts))

@@ -19,6 +19,7 @@ from slmcourse._workflows.simulation import notebook_with
 from slmkit._checks import unpack
 from slmkit._compare import miss
 from slmkit._plain import decode, encode
+from slmkit._scoring import pack_problems, unpack_problems
 
 REPOSITORY = Course(Path(__file__).parents[3])
 
@@ -70,7 +71,11 @@ def split(notebook):
     cells = [cell for cell in notebook["cells"] if cell_name(cell) != CHECKS_CELL]
     (source,) = [cell["source"] for cell in notebook["cells"] if cell_name(cell) == CHECKS_CELL]
     checks = unpack(ast.parse(source).body[-1].value.args[0].value)
-    return cells, decode(encode(checks, lambda f: [f.source, encode(f.constants)]), decode)
+    return cells, plain(checks)
+
+
+def plain(value):
+    return decode(encode(value, lambda f: [f.source, encode(f.constants)]), decode)
 
 
 def test_the_committed_notebook_is_not_stale(room):
@@ -80,6 +85,10 @@ def test_the_committed_notebook_is_not_stale(room):
     assert cells == fresh_cells, f"run `slm release {room.id}`"
     for name, task in room.assignment.tasks.items():  # a solver's last digits vary by machine
         assert miss(checks[name], fresh_checks[name], task.rtol, task.atol) <= 1, name
+    for file, fresh in room.assignment.public_practice.items():
+        committed = REPOSITORY.released_notebook(room.id).with_name(file).read_bytes()
+        pair = [plain(unpack_problems(content)) for content in (committed, fresh)]
+        assert miss(*pair, 1e-6, 1e-8) <= 1, f"run `slm release {room.id}`"
 
 
 def test_the_handout_runs_on_its_own_unfinished_and_finished(room, tmp_path):
@@ -116,6 +125,11 @@ def test_the_handout_holds_no_answer_and_no_hidden_case(room):
             assert " ".join(solution.split()) not in everything, cell_name(cell)
     assert "hidden_points" not in everything
     _, checks = split(room.assignment.released)
+    for name in room.assignment.open_tasks:
+        assert not {"cases", "expected"} & checks.pop(name).keys()
+        _, given = unpack_problems(archive.read(f"{room.id}/{room.id}.practice"))
+        shown = {pack_problems(problem[0]) for problems in given.values() for problem in problems}
+        assert shown.isdisjoint(map(pack_problems, room.assignment.suite(name).hidden.cases))
     for name, check in checks.items():
         hidden = [
             json.dumps(encode(case, repr)) for case in room.assignment.suite(name).hidden.cases
