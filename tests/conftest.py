@@ -1,9 +1,35 @@
 import gc
 import os
+import re
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+from slmcourse import _content
+from slmcourse._course import Course, folder
+from slmcourse._course.settings import Settings, read_settings
+
+# Tests see the whole course under the default settings, whatever its owner has put into the
+# repository's course.toml: both when they read the repository, and in the copies that they make.
+OWN_SETTINGS = _content.content_root().resolve() / "course.toml"
+_copy_content = _content.copy_content
+
+
+def _without_own_settings(path):
+    return Settings() if path == OWN_SETTINGS else read_settings(path)
+
+
+def _copy_without_own_settings(source, target):
+    _copy_content(source, target)
+    if source.resolve() == OWN_SETTINGS.parent:
+        lines = OWN_SETTINGS.read_text("utf-8-sig").splitlines(keepends=True)
+        empty = [line for line in lines if re.match(r"#|\s*$|\[(?!term)[\w.]+\]", line)]
+        (target / "course.toml").write_text("".join(empty), "utf-8")
+
+
+folder.read_settings = _without_own_settings
+_content.copy_content = _copy_without_own_settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
 settings.load_profile("seeded")
@@ -23,3 +49,11 @@ def reference_data() -> Path:
     if not folder:
         pytest.skip("SLM_REFERENCE_DATA is not set")
     return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def own_course() -> Course:
+    """The repository under its owner's settings, which other tests do not see."""
+    course = Course(OWN_SETTINGS.parent)
+    course.settings = read_settings(OWN_SETTINGS)
+    return course

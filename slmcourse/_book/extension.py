@@ -18,8 +18,8 @@ from sphinx.util.osutil import relative_uri
 from slmcourse._book.library import LIBRARY_ZIP
 from slmcourse._book.library_links import LibraryNames, closing_block
 from slmcourse._book.notebook import reader_notebook
-from slmcourse._book.sources import chapter_of
 from slmcourse._book.schedule import in_words
+from slmcourse._book.sources import chapter_of
 from slmcourse._book.worked import PREFIX
 from slmcourse._files import write_atomically
 from slmcourse._printing import mathjax_folder

@@ -15,6 +15,7 @@ from slmcourse._course import Course
 from slmcourse._course.outline import NOT_HERE
 
 OUTLINE_FILE = "_outline.json"  # what Sphinx is told
+_NO_TAGS = str.maketrans("<>", "‹›")  # the theme prints titles and authors as they are
 _THE_ASSIGNMENT = re.compile(
     r"^(## The assignments?)[ \t]*\n(.*?)(?=^(?:\(.*?\)=\n)?## |\Z)", re.M | re.S
 )
@@ -70,6 +71,7 @@ def settings_files(course: Course, config: Mapping[str, Any]) -> dict[str, bytes
     }
     files = {OUTLINE_FILE: json.dumps(told).encode()}
     if names := {k: v for k, v in (("title", own.title), ("author", own.instructor)) if v}:
+        names = {key: text.translate(_NO_TAGS) for key, text in names.items()}
         files["_config.yml"] = yaml.safe_dump({**config, **names}).encode()
     return files
 
@@ -109,5 +111,5 @@ def _opening(course: Course, heading: str) -> str:
         items = [w for r in runs for w in ([f"{r[0]} to {r[-1]}"] if r[2:] else map(str, r))]
         subject = f"Chapters {listed(items)} are" if numbers[1:] else f"Chapter {numbers[0]} is"
         sentences.append(f"{subject} {NOT_HERE}, and the others keep their numbers.")
-    heading = f"# {as_markdown(own.title)}" if own.title else heading
+    heading = f"# {as_markdown(own.title.translate(_NO_TAGS))}" if own.title else heading
     return "\n\n".join(filter(None, [heading, " ".join(sentences)])) + "\n" * bool(sentences)
