@@ -639,6 +639,8 @@ if ready("soft_margin_gap", "smo_pair_step", "most_violating_pair"):
 # 1. The set may stay as it is, or grow to hold every point. In the graded cases, no outsider's slope
 # is within $0.004$ of the threshold, or of another promising one.
 #
+# There can be at most $N$ rounds. Bound your loop by that, and a slip cannot hang the notebook.
+#
 # <details><summary>Hint 1: where to start</summary>
 #
 # An outsider's multiplier is 0, and can only rise. Differentiate the $g$ of `box_dual` with respect
