@@ -1,7 +1,7 @@
 """A chapter's figure, laid out again for a slide.
 
-The one run of a cell stores its matplotlib figure beside the picture. A deck draws from that, at
-the size of the room that it has, so the type is always as large and no cell runs again.
+The one run of a cell stores its matplotlib figure beside the picture. A deck draws from that, so
+no cell runs again. Where the type would be too small, it is laid out anew for the room that it has.
 """
 
 import io
@@ -48,34 +48,46 @@ def drawn(content: bytes, room: tuple[int, int], panel: int | None) -> bytes:
     import matplotlib
     from matplotlib.backends.backend_svg import FigureCanvasSVG
     from matplotlib.text import Text
+    from matplotlib.transforms import Bbox
 
     style, figure = pickle.loads(zlib.decompress(content))
     FigureCanvasSVG(figure)
     with matplotlib.rc_context(style | _ON_A_SLIDE), warnings.catch_warnings():
         warnings.filterwarnings("error", "constrained_layout not applied")
         figure.set_dpi(72)  # as the SVG has, so that text is measured once
-        width, height = (
-            min(pixels / _PIXELS_PER_INCH, inches * _STRETCH)
-            for pixels, inches in zip(room, figure.get_size_inches(), strict=True)
-        )
-        if panel:
-            _keep_panel(figure, panel)
-            width, height = min(width, _NARROW), room[1] / _PIXELS_PER_INCH
-        figure.set_size_inches(width, height)
-        if width <= _NARROW and figure.legends:
-            _legend_below(figure, _entries(figure.legends))
-        for text in figure.findobj(Text):
-            text.set_fontsize(max(text.get_fontsize(), _SMALLEST_POINTS))
-        try:
-            if engine := figure.get_layout_engine():
-                engine.execute(figure)
-        except UserWarning:
-            raise ValueError("has too little room: show one panel, or less beside it") from None
+        texts = figure.findobj(Text)
+        scale = min(room / figure.get_size_inches()) / _PIXELS_PER_INCH
+        sizes = (text.get_fontsize() * scale for text in texts if text.get_text())
+        if panel or min(sizes, default=_SMALLEST_POINTS) < _SMALLEST_POINTS:
+            for text in texts:
+                text.set_fontsize(max(text.get_fontsize(), _SMALLEST_POINTS))
+            _lay_out(figure, room, panel)
         figure.set_layout_engine(None)  # or saving would lay it out again
         _pin_legends(figure)
-        picture, frame = io.BytesIO(), figure.get_tightbbox().padded(0.03)
+        # The figure's own get_tightbbox measures every axis three times.
+        boxes = (part.get_tightbbox() for part in figure.get_children() if part is not figure.patch)
+        used = Bbox.union([box for box in boxes if box and box.width])
+        picture, frame = io.BytesIO(), used.padded(2).transformed(figure.dpi_scale_trans.inverted())
         figure.savefig(picture, format="svg", dpi=200, bbox_inches=frame, metadata={"Date": None})
     return picture.getvalue()
+
+
+def _lay_out(figure: Any, room: tuple[int, int], panel: int | None) -> None:
+    width, height = (
+        min(pixels / _PIXELS_PER_INCH, inches * _STRETCH)
+        for pixels, inches in zip(room, figure.get_size_inches(), strict=True)
+    )
+    if panel:
+        _keep_panel(figure, panel)
+        width, height = min(width, _NARROW), room[1] / _PIXELS_PER_INCH
+    figure.set_size_inches(width, height)
+    if width <= _NARROW and figure.legends:
+        _legend_below(figure, _entries(figure.legends))
+    try:
+        if engine := figure.get_layout_engine():
+            engine.execute(figure)
+    except UserWarning:
+        raise ValueError("has too little room: show one panel, or less beside it") from None
 
 
 def _keep_panel(figure: Any, number: int) -> None:
@@ -116,7 +128,7 @@ def _entries(legends: Iterable[Any]) -> dict[str, Any]:
 
 
 def _pin_legends(figure: Any) -> None:
-    """Or cropping moves them. One on the right closes the gap that axes of a fixed shape leave."""
+    """Or cropping moves them. One on the right moves up to axes of a fixed shape."""
     allotted, used = (
         max((ax.get_position(original=original).x1 for ax in figure.axes), default=1)
         for original in (True, False)
@@ -131,7 +143,13 @@ def _pin_legends(figure: Any) -> None:
 def _legend_below(figure: Any, entries: dict[str, Any]) -> None:
     """In as few rows as fit."""
     title = figure.legends[0].get_title().get_text() or None
-    look = {"frameon": False, "columnspacing": 1, "handletextpad": 0.4, "borderpad": 0}
+    look = {
+        "fontsize": _SMALLEST_POINTS,
+        "frameon": False,
+        "columnspacing": 1,
+        "handletextpad": 0.4,
+        "borderpad": 0,
+    }
     for rows in range(1, len(entries) + 1):
         figure.legends.clear()
         legend = figure.legend(

@@ -3,6 +3,7 @@
 import re
 import runpy
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,7 @@ from pypdf import PdfReader
 
 from slmcourse._book import build, print_decks
 from slmcourse._course import Course
+from slmcourse._course.outline import NOT_HERE
 from slmcourse._errors import CourseError
 
 ROOT = Path(__file__).parents[2]
@@ -49,7 +51,7 @@ DECK = r"""# Talk
 
 . . .
 
-Afterwards, see chapter 4.
+Afterwards, see chapter 4 and {eq}`eq-c`.
 
 Notes: Mention $\alpha$ softly.
 
@@ -93,7 +95,10 @@ def deck(shared_book):
     book.write("book/live/points.yml", POINTS)
     book.write("book/slides/03-a.md", "\ufeff" + DECK.replace("\n", "\r\n"))
     book.write("book/slides/05-unlisted.md", DECK)
-    book.contents("03-a", "04-b")
+    book.chapter("06-c", prose="$$y$$ (eq-c)")
+    book.write("book/slides/06-c.md", DECK)
+    book.write("course.toml", '[course]\nomit = ["06-c"]\n')
+    book.contents("03-a", "04-b", "06-c")
     build(book.root)
     return book.html / "slides" / "03-a.html"
 
@@ -139,6 +144,7 @@ def test_a_deck_has_its_chapters_numbers_and_links_and_runs_no_cell(shared_book,
         "front page": "../book/welcome.html",
     }
     assert 'href="../slides/03-a.html"' in shared_book.page("03-a")
+    assert NOT_HERE in page.select("section")[1].text
     assert "slides/" not in shared_book.page("04-b")
     assert list(deck.parent.glob("*.html")) == [deck]
     assert (shared_book.root / "runs").read_text("utf-8") == "."
@@ -169,7 +175,7 @@ def test_each_key_shows_one_more_line_and_then_the_answer(hall, deck):
     assert "A is wrong. Sour" in page.evaluate("Reveal.getSlideNotes()").replace("</strong>", "")
 
 
-def test_the_presenter_sees_the_notes_and_turns_the_slides(hall, deck):
+def test_the_presenter_sees_the_notes_and_drives_the_show(hall, deck):
     page = hall.open(deck, slide=2)
     expect(page.locator(".slides").get_by_text("softly")).to_be_hidden()
     with page.expect_popup() as opened:
@@ -180,9 +186,12 @@ def test_the_presenter_sees_the_notes_and_turns_the_slides(hall, deck):
     expect(notes.locator("math")).to_be_visible()
     preview = presenter.frame_locator("#current-slide iframe")
     expect(preview.locator(".ready .present h2")).to_have_text("There are 4711", timeout=30_000)
-    for _ in range(3):
-        presenter.keyboard.press("ArrowRight")
-    expect(page.locator(".present h2")).to_have_text("A question")
+    expect(presenter.frame_locator("#upcoming-slide iframe").locator(".ready")).to_be_visible(
+        timeout=30_000
+    )
+    expect(page.locator("mjx-mtr").last).to_be_hidden()
+    presenter.keyboard.press("ArrowRight")
+    expect(page.locator("mjx-mtr").last).to_be_visible(timeout=30_000)
     presenter.close()
     assert not hall.events
 
@@ -225,8 +234,6 @@ def test_a_live_figure_follows_the_mouse_and_leaves_the_keys_to_the_show(hall, d
 
 
 def test_the_hand_out_has_a_page_for_each_slide_with_all_steps_and_no_notes(chromium, deck):
-    from concurrent.futures import ThreadPoolExecutor
-
     with ThreadPoolExecutor() as apart:  # this thread's Playwright is in use
         [path] = apart.submit(print_decks, deck.parents[1]).result()
     assert path == deck.parents[2] / "pdf" / "slides" / "03-a.pdf"

@@ -3,6 +3,7 @@
 import re
 from base64 import b64decode
 
+import numpy as np
 import pytest
 from matplotlib.figure import Figure
 
@@ -34,6 +35,24 @@ def test_a_panel_takes_the_labels_that_it_shared_and_leaves_the_others(figure, l
     (figure if legend_on_figure else left).legend(*left.get_legend_handles_labels())
     assert texts(figure, panel=2) == {"second", "height", "0.37", "tick", "both"}
     assert {"first", "second", "left only"} <= texts(figure)
+
+
+@pytest.mark.parametrize("place", ["outside right center", "outside lower center"])
+def test_cropping_keeps_a_legend_in_the_picture_and_clear_of_the_axes(place):
+    figure = Figure(figsize=(6.4, 4.4), layout="constrained")
+    ax = figure.subplots(subplot_kw={"aspect": "equal", "facecolor": "#000001"})
+    ax.plot([0, 1], label="a line")
+    figure.legend(loc=place, facecolor="#000002", fancybox=False)
+    drawing = drawn(b64decode(stored(figure)), (1168, 550), None).decode()
+
+    def far_and_near(colour):
+        path = re.search(rf'd="([^"]*)" style="fill: {colour}', drawing)[1]
+        corners = np.array(re.findall(r"[-\d.]+", path), dtype=float).reshape(-1, 2)
+        return corners.max(axis=0), corners.min(axis=0)
+
+    size = np.array(re.search(r'viewBox="0 0 (\S+) (\S+)"', drawing).groups(), dtype=float)
+    (axes_end, _), (end, start) = far_and_near("#000001"), far_and_near("#000002")
+    assert np.all(end < size) and 0 < max(start - axes_end) < 40
 
 
 def test_a_figure_with_a_colour_bar_is_shown_whole_or_refused(figure):

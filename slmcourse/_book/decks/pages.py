@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from collections.abc import Sequence
 from html import escape
 from importlib.util import find_spec
 from pathlib import Path, PurePosixPath
@@ -12,7 +13,7 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 
 from slmcourse._book.decks.slides import Slides
-from slmcourse._book.decks.taken import Take, having
+from slmcourse._book.decks.taken import Drawing, Take, having, write_drawing
 from slmcourse._book.scripts import write_bundle
 from slmcourse._book.search import SearchingBuilder
 from slmcourse._book.sources import DECKS, chapter_of, deck_of
@@ -51,6 +52,10 @@ class DeckBuilder(SearchingBuilder):
     def get_target_uri(self, docname: str, typ: str | None = None) -> str:
         address = super().get_target_uri(docname, typ)
         return address.removeprefix("book/") if chapter_of(docname) else address
+
+    def _write_parallel(self, docnames: Sequence[str], nproc: int) -> None:
+        """Each deck beside its chapter, or one process would draw all the figures."""
+        super()._write_parallel(sorted(docnames, key=lambda name: chapter_of(name) or name), nproc)
 
     def index_page(self, pagename: str, doctree: nodes.document, title: str) -> None:
         if chapter_of(pagename):  # the search finds the chapter instead
@@ -121,6 +126,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.add_config_value("slm_figures", "", "")
     app.add_builder(DeckBuilder, override=True)
     app.add_directive("take", Take)
+    app.add_node(Drawing, html=(write_drawing, None))
     app.add_post_transform(Slides)
     app.connect("config-inited", _admit_decks, priority=950)
     app.connect("source-read", _glue_from_chapter)

@@ -8,9 +8,8 @@ from typing import Any
 
 from docutils import nodes
 from sphinx.transforms.post_transforms import SphinxPostTransform
-from sphinx.util import logging
 
-from slmcourse._book.decks.taken import Chapter, Wanted, having
+from slmcourse._book.decks.taken import Chapter, Wanted, complain, having
 from slmcourse._book.live import division, markup
 from slmcourse._book.sources import chapter_of
 
@@ -21,7 +20,6 @@ _WIDTH, _WIDE_COLUMN, _HALF, _HEIGHT = 1168, 680, 564, 550
 _LETTER, _LINE, _FORMULA, _GAP = 13, 40, 64, 18
 
 _Blocks = list[nodes.Element]
-_logger = logging.getLogger(__name__)
 
 
 class Slides(SphinxPostTransform):
@@ -33,13 +31,13 @@ class Slides(SphinxPostTransform):
         self.chapter = Chapter(self.env, name, self.env.docname)
         sections = list(self.document.findall(nodes.section))
         if not sections:
-            _complain("A deck begins with its title, as `# Title`.", (self.env.docname, 1))
+            complain("A deck begins with its title, as `# Title`.", (self.env.docname, 1))
         for section in sections[1:]:
             if section.parent is not sections[0]:
-                _complain("A deck has one `#` title, and a `##` for each slide.", section)
+                complain("A deck has one `#` title, and a `##` for each slide.", section)
         for block in self.document.children:
             if not isinstance(block, nodes.section | nodes.Invisible):
-                _complain("Nothing can stand before a deck's title.", block)
+                complain("Nothing can stand before a deck's title.", block)
         slides = [self._slide(section, section is sections[0]) for section in sections]
         self.document[:] = [node for slide in slides for node in slide]
 
@@ -53,7 +51,7 @@ class Slides(SphinxPostTransform):
             notes += aside.children  # type: ignore[arg-type]
         spoken = division(*notes, classes="spoken")
         for stray in list(spoken.findall(Wanted)) + list(body.findall(Wanted)):
-            _complain("{take} must stand on the slide itself, not in a block or the notes.", stray)
+            complain("{take} must stand on the slide itself, not in a block or the notes.", stray)
             stray.parent.remove(stray)
         for formula in list(body.findall(nodes.math_block)):
             formula.parent.replace(formula, self._equation(formula))
@@ -73,7 +71,7 @@ class Slides(SphinxPostTransform):
         for block in blocks:
             if _is(block, _COLUMN):
                 if len(columns) == 2:
-                    _complain("A slide has at most two columns.", block)
+                    complain("A slide has at most two columns.", block)
                 columns.append([])
             else:
                 columns[-1].append(block)
@@ -93,7 +91,7 @@ class Slides(SphinxPostTransform):
             try:
                 return self.chapter.figure(wanted, *room) if room else self.chapter.text(wanted)
             except ValueError as error:
-                _complain(f"{wanted['label']} {error}.", wanted)
+                complain(f"{wanted['label']} {error}.", wanted)
                 return nodes.paragraph()
 
         figures = [block for block in blocks if self.chapter.is_figure(block)]
@@ -111,14 +109,10 @@ class Slides(SphinxPostTransform):
         )
         if label := formula.get("label"):
             if formula["docname"] != self.chapter.name:
-                _complain("Only the chapter numbers equations: {take} one from it.", formula)
+                complain("Only the chapter numbers equations: {take} one from it.", formula)
             link = self.chapter.link("math", "eq", label)
             box += nodes.paragraph("", "", link, classes=["number"])
         return box
-
-
-def _complain(message: str, where: Any) -> None:
-    _logger.warning(message, location=where)
 
 
 def _is(block: nodes.Element, mark: str) -> bool:
@@ -133,7 +127,7 @@ def _split_off_notes(blocks: _Blocks) -> tuple[_Blocks, _Blocks]:
         if not (_is(block, _PAUSE) or _is(block, _COLUMN)):
             for paragraph in block.findall(nodes.paragraph):
                 if mark := _MARK.search(paragraph.rawsource):
-                    _complain(f"Set `{mark[1]}` off by empty lines, and do not indent it.", block)
+                    complain(f"Set `{mark[1]}` off by empty lines, and do not indent it.", block)
     return blocks, []
 
 

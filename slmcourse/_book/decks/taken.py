@@ -12,11 +12,11 @@ from docutils import nodes
 from docutils.parsers.rst import directives
 from sphinx import addnodes
 from sphinx.environment import BuildEnvironment
-from sphinx.util import docname_join
+from sphinx.util import docname_join, logging
 from sphinx.util.docutils import SphinxDirective
 
 from slmcourse._book import hall_figures
-from slmcourse._book.live import division, markup
+from slmcourse._book.live import division
 from slmcourse._book.sources import chapter_of, digest
 from slmcourse._files import write_atomically
 
@@ -25,6 +25,27 @@ _LAST_STOP = re.compile(r"(?<!\\)(?<!\\right)[,.;](?=\s*(\\end\{\w+\}\s*)*$)")
 
 class Wanted(nodes.General, nodes.Element):
     """Stands for a part of the chapter, which may be read after the deck."""
+
+
+class Drawing(nodes.General, nodes.Element):
+    """A stored figure. It is drawn as its page is written, which several processes do at once."""
+
+
+def write_drawing(writer: Any, node: Drawing) -> None:
+    wish = (node["stored"].read_bytes(), node["room"], node["panel"])
+    kept = node["stored"].with_name(f"{digest(*wish)}.svg")
+    try:
+        if not kept.is_file():
+            write_atomically(kept, hall_figures.drawn(*wish))
+        address = f"data:image/svg+xml;base64,{b64encode(kept.read_bytes()).decode()}"
+        writer.body.append(f'<img alt="{escape(node["alt"])}" src="{address}">')
+    except ValueError as error:
+        complain(f"{node['label']} {error}.", node)
+    raise nodes.SkipNode
+
+
+def complain(message: str, where: Any) -> None:
+    logging.getLogger(__name__).warning(message, location=where)
 
 
 class Take(SphinxDirective):
@@ -93,13 +114,10 @@ class Chapter:
             if panel or image is None:
                 raise ValueError("has no picture" if image is None else "cannot be split")
             return division(self._copy(image), classes="picture")
-        content = source.read_bytes()
-        kept = source.with_name(f"{digest(content, room, panel)}.svg")
-        if not kept.is_file():
-            write_atomically(kept, hall_figures.drawn(content, room, panel))
-        address = f"data:image/svg+xml;base64,{b64encode(kept.read_bytes()).decode()}"
         alt = f"Panel {panel} of this figure: " * bool(panel) + (image or {}).get("alt", "")
-        return division(markup(f'<img alt="{escape(alt)}" src="{address}">'), classes="picture")
+        drawing = Drawing(label=wanted["label"], stored=source, room=room, panel=panel, alt=alt)
+        drawing.source, drawing.line = wanted.source, wanted.line
+        return division(drawing, classes="picture")
 
     def link(self, domain: str, kind: str, label: str) -> nodes.Node:
         """A reference, which Sphinx resolves to the book's number."""
