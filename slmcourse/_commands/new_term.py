@@ -33,8 +33,8 @@ def _grades(course: Course, *, with_feedback: bool) -> tuple[str, Counter[str]]:
 def _preview(term: NewTerm) -> Iterator[str]:
     size = f"{term.size / 1e6:.0f} MB before packing"
     yield f"The course and the data of {term.students} students ({size}) go into {term.archive}."
-    if tops := dict.fromkeys(n.partition("/")[0] for n in term.cleared if "solutions/" not in n):
-        yield f"Once that is verified, these are cleared: {', '.join(tops)}."
+    if shown := [name for name in term.cleared if not name.startswith((".slm/", "solutions/"))]:
+        yield f"Once it is verified, these go, and the class's part of .slm: {', '.join(shown)}."
     yield "A new seed is drawn, so hidden cases, papers and hand-outs are made anew."
     if term.shift is None:
         yield "course.toml has no dates to move."

@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
 
 from slmcourse._course import Course
 from slmcourse._workflows.grades import read_roster
@@ -19,7 +18,9 @@ class People:
         names = [person.name for person in students.values()]
         keys = [key for person in students.values() for key in person.keys.values()]
         self.count = len(students)
-        self._whole = set(filter(None, map(words_in, [*students, *names, *keys, *extended])))
+        # A shorter word or number is in every text.
+        labels = [label for label in (*students, *names, *keys, *extended) if len(label) > 2]
+        self._whole = set(filter(None, map(words_in, labels)))
         self._name_parts = {word for word in words_in(" ".join(names)) if len(word) > 2}
 
     def are_named_in(self, text: str) -> bool:
@@ -27,6 +28,8 @@ class People:
         words = words_in(text)
         return any(own <= words for own in self._whole)
 
-    def may_be_meant_in(self, text: str, common: Iterable[str]) -> bool:
-        """By a first or last name alone too, unless that is a `common` word, as in Mark Day."""
-        return self.are_named_in(text) or bool(self._name_parts.difference(common) & words_in(text))
+    def may_be_meant_in(self, text: str, common: frozenset[str]) -> bool:
+        """By a first or last name alone too, but never by `common` words alone, as in Mark Day."""
+        words = words_in(text)
+        is_named = any(own <= words and not own <= common for own in self._whole)
+        return is_named or bool(self._name_parts & words - common)

@@ -12,7 +12,7 @@ from zoneinfo import ZoneInfo
 import tomlkit
 
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
-_LAST_COMMENTS = re.compile(r"^[ \t\r]*\n([ \t\r]*(#.*)?\n)*\Z", re.M)
+_LAST_COMMENTS = re.compile(r"^[ \t\r]*\n([ \t\r]*(#.*)?(\n|\Z))*\Z", re.M)
 
 
 def without_students(text: str, is_personal: Callable[[str], bool]) -> str:

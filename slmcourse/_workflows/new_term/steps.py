@@ -1,6 +1,7 @@
 """Plan a new term, and begin it."""
 
 import os
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import date, timedelta
@@ -16,10 +17,11 @@ from slmcourse._workflows.new_term.archive import ARCHIVES, files_to_archive, wr
 from slmcourse._workflows.new_term.people import People, words_in
 from slmcourse._workflows.new_term.settings import first_day, shifted, without_students
 from slmcourse._workflows.release import new_seed
+from slmcourse._workflows.update.base import read_base
 
 _OF_ONE_TERM = (
     "submitted", "autograded", "feedback", "gradebook.db*", "roster.csv", "marking", "marks",
-    "reports", "uploads", "exams", "sheets", "handouts", ".slm/*",
+    "reports", "uploads", "exams", "sheets", "handouts", "_build/html", "_build/handouts", ".slm/*",
 )  # fmt: skip
 _STAYS = (".slm/lock", ".slm/seed", JOURNAL)
 _NOT_SEARCHED = ("exercises/", "slmcourse/", "slmlib/", "tests/", "benchmarks/", ".slm-base")
@@ -70,13 +72,18 @@ def plan_new_term(course: Course, start: date | None) -> NewTerm:
         shift=shift,
         settings_before=before,
         settings=shifted(text, shift, zone) if shift else text,
-        strays=list(_strays(files, cleared, shipped, people)),
+        strays=[
+            name
+            for name, content in _own_files(course, files, cleared, shipped)
+            if people.are_named_in(f"{name} {content.decode('utf-8', 'replace')}")
+        ],
     )
 
 
 def _settings_text(course: Course) -> str:
     path = course.settings_file
-    return path.read_bytes().decode("utf-8-sig") if path.is_file() else ""
+    text = path.read_bytes().decode("utf-8-sig") if path.is_file() else ""
+    return re.sub("\r(?!\n)", "\n", text)
 
 
 def _cleared(course: Course) -> list[str]:
@@ -88,17 +95,18 @@ def _cleared(course: Course) -> list[str]:
     return [name for name in names if name not in _STAYS]
 
 
-def _strays(
-    files: Mapping[str, Path], cleared: list[str], shipped: Mapping[str, bytes], people: People
-) -> Iterator[str]:
+def _own_files(
+    course: Course, files: Mapping[str, Path], cleared: list[str], shipped: Mapping[str, bytes]
+) -> Iterator[tuple[str, bytes]]:
+    """The start of each file that stays, and that the owner has made or edited."""
     skipped = (*_NOT_SEARCHED, *(f"{name}/" for name in (*cleared, "course.toml", ".slm")))
+    base = read_base(course.root)
     for name, path in files.items():
         if path.is_file() and not path.is_symlink() and not f"{name}/".startswith(skipped):
             with path.open("rb") as file:
                 start = file.read(_SEARCHED_BYTES)
-            text = f"{name} {start.decode('utf-8', 'replace')}"
-            if start != shipped.get(name) and people.are_named_in(text):
-                yield name
+            if start != shipped.get(name) and not base.is_unedited(name, start):
+                yield name, start
 
 
 def begin_new_term(course: Course, term: NewTerm, grades: str) -> None:

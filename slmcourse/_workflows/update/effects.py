@@ -34,7 +34,12 @@ def effects(course: Course, plan: Plan) -> list[str]:
     if held := sorted(name for name in labs if course.handout(name).is_file()):
         lines.append(
             f"Released, and about to change: {', '.join(held)}. Students who hold the present "
-            "notebook would be graded by the other tasks."
+            "notebook would be graded by the tasks as they are afterwards."
+        )
+    if "problems" in labs and any(course.root.glob("exams/*/*.pdf")):
+        lines.append(
+            "The bank of problems changes. Mark an exam by the key that is now in exams/: "
+            "making it again may give other papers."
         )
     return lines
 

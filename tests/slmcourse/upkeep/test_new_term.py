@@ -80,6 +80,23 @@ def test_it_shows_first_and_names_what_it_cannot_settle(taught, state):
     assert state(taught.root) == before
 
 
+def test_students_who_are_called_like_common_words_cost_no_comment(owner):
+    comments = "# memory_mb = 1024\n# Moved in week 3, for each day.\n"
+    owner.edit({"course.toml": f"{comments}# Ask 1025.\n", "_build/html/index.html": "old"})
+    owner.edit({f"submitted/{student}/old/a": "" for student in ("3", "1024", "1025", "day")})
+    result = owner.slm("new-term", "--yes")
+    assert owner.read("course.toml") == comments and "name students" not in result.out
+    assert not owner.has("_build/html")
+
+
+@pytest.mark.parametrize("start, end", [("", "\r\n"), ("", "\r"), ("\ufeff", "\n")])
+def test_settings_are_read_however_they_were_saved(owner, start, end):
+    lines = ["[[week]]", "date = 2026-10-05", "[late.extensions]", "", "# The last line."]
+    owner.edit({"course.toml": start + end.join(lines)})
+    assert owner.slm("new-term", "--yes").code == 0
+    assert owner.read("course.toml").splitlines() == ["[[week]]", "date = 2027-10-04", *lines[3:]]
+
+
 def test_nothing_goes_unless_the_archive_holds_it(taught, state, monkeypatch):
     before, verify = state(taught.root), archive._differences
 

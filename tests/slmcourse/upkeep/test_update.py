@@ -148,6 +148,12 @@ def test_a_released_notebook_is_left_to_the_next_release(owner, trace):
     assert "Conflicts" not in owner.update() and owner.read(NOTEBOOK) == before
 
 
+def test_an_exam_that_is_set_is_named_when_the_bank_changes(owner):
+    owner.edit({"exams/june/A.pdf": "paper"})
+    owner.publish({"solutions/problems/01-one/a.py": "New.\n"})
+    assert "may give other papers" in owner.update()
+
+
 def test_the_settings_and_the_ignore_rules_merge_without_marks(owner):
     settings, rules = owner.read("course.toml"), owner.read(".gitignore")
     own = settings.replace("# processes = 8", "processes = 3")
