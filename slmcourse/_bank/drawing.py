@@ -146,9 +146,9 @@ def _is_tidy(value: Any, has_exact_form: bool) -> bool:
         return False  # three decimals would say too little of it
     if not isinstance(value, Rational):
         return has_exact_form
-    bottom = value.denominator
+    top, bottom = int(value.numerator), int(value.denominator)
     is_short = bottom <= 36 or bottom == 64 or 1000 % bottom == 0
-    return bottom == 1 or (is_short and abs(value.numerator) < 1000)
+    return bottom == 1 or (is_short and abs(top) < 1000)
 
 
 def draws(problem: Problem, seed: str, refusals: Counter[str] | None = None) -> Iterator[Draw]:

@@ -26,6 +26,6 @@ def tidy(*values: Any, denominator: int = 12) -> bool:
     return all(
         tidy(*value, denominator=denominator)
         if isinstance(value, Iterable)
-        else isinstance(value, Rational) and value.denominator <= denominator
+        else isinstance(value, Rational) and int(value.denominator) <= denominator
         for value in values
     )

@@ -38,7 +38,7 @@ def draw(rng):
     w = [s * (a1 * p + a2 * q) for p, q in zip(d, e, strict=True)]
     b = -s - dot(w, x3)
     m4 = -s * (dot(w, x4) + b)
-    need(all(w) and b and m4 > 1 and tidy(alpha, w, denominator=9))
+    need(all(w) and b and m4 > 1 and tidy(alpha, w, denominator=9) and not tidy(w, denominator=1))
     data = table(["$i$", 1, 2, 3, 4], [r"$\mathbf{x}_i$", *X], ["$y_i$", *y])
     unknowns = [r"\alpha_1", r"\alpha_2"]
     squares = [r"\alpha_1^2", r"\alpha_1\alpha_2", r"\alpha_2^2"]

@@ -8,7 +8,7 @@ from slmcourse.problems import Fraction, Instance, dot, number, problem, signed_
 SHAPES = [
     (r, s, k, h)
     for r, s, k, h in product(range(1, 4), range(2, 6), range(1, 6), (-1, -2))
-    if r < s and r * s == h * (h - k) and (r + s) ** 2 + k**2 in (10, 20, 26, 34, 40, 50)
+    if r < s and r * s == h * (h - k) and (r + s) ** 2 + k**2 in (10, 20, 40, 50)
 ]
 
 

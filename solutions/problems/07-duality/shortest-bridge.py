@@ -28,7 +28,7 @@ def draw(rng):
     s = rng.choice([1, -1])
     y = [s] * 3 + [-s] * 3
     # Named from left to right, so that one picture has one set of names.
-    names = ["ABCDEF"[sorted(X).index(x)] for x in X]
+    names = ["KLMNPQ"[sorted(X).index(x)] for x in X]
     P, Q, R, V, *_ = names
     total, weight = Fraction(2, squared), Fraction(j, i + j)
     nearer, reach = (P, i) if i < j else (Q, j)
