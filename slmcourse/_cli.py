@@ -188,6 +188,9 @@ def _parser() -> argparse.ArgumentParser:
 
     sheet = command("sheet", "write a tutorial sheet and the tutor's version into sheets/")
     sheet.add_argument("name", nargs="?", metavar="NAME", help="default: after the chapters")
+    sheet.add_argument(
+        "--week", type=_count, metavar="N", help="of course.toml; default: the current or next"
+    )
     exam = command("exam", "write an exam's forms and their keys into exams/")
     exam.add_argument("name", metavar="NAME")
     exam.add_argument("--forms", type=_count, metavar="N", help="default: as before, or 2")

@@ -5,6 +5,7 @@ A link that it does not know is left to Sphinx, so that a dead one still fails t
 
 import json
 import re
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -76,6 +77,12 @@ def _mark_mentions(app: Sphinx, doctree: nodes.document) -> None:
     """The first mention of an omitted chapter in each paragraph."""
     omitted = set(app.config.slm_outline["chapters"])
     for paragraph in list(doctree.findall(nodes.paragraph)) if omitted else ():
+        runs = groupby(paragraph.children, lambda child: isinstance(child, nodes.Text))
+        paragraph[:] = [  # a mention may run over the end of a line, where a new text begins
+            node
+            for is_text, run in runs
+            for node in ([nodes.Text("".join(map(str, run)))] if is_text else run)
+        ]
         said = set(omitted) if NOT_HERE in paragraph.astext() else set()
         for text in [child for child in paragraph.children if isinstance(child, nodes.Text)]:
             (before, after), words = _around(text), str(text)

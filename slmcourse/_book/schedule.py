@@ -53,7 +53,7 @@ def _row(course: Course, week: Week) -> dict[str, list[str]]:
         deck = f" ([slides](../slides/{name}.html){{.external}})" * has_deck
         return f"{numbers[name]}. {{doc}}`{name}`{deck}"
 
-    pages = [f"{{doc}}`{name}`" for name in week.reading if name not in numbers]
+    pages = [f"{{doc}}`{name} <{name}>`" for name in week.reading if name not in numbers]
     note = [f"*{as_markdown(week.note)}*"] if week.note else []
     return {
         "week": [f"**{week.number}**", *([in_words(week.begins)] if week.begins else [])],

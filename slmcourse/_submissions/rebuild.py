@@ -31,10 +31,10 @@ from slmcourse._submissions.files import (
     worlds_of,
 )
 from slmcourse._submissions.statements import parse
+from slmcourse._submissions.torn import joined
 
 _HANDOUT_FILES = {"README.txt", "requirements.txt"}
 _README_ENDINGS = (b".ipynb alone.", b"a person then looks.")
-_LONGEST_JOINED = 20_000  # characters; each attempt parses the whole again
 _MAY_BE_A_NOTEBOOK = re.compile(r"\.ipynb|\.zip$", flags=re.I)
 _FENCE = re.compile(r"^[ \t]*```.*$", flags=re.M)
 
@@ -170,7 +170,7 @@ def rebuild(assignment: Assignment, notebook: HandedNotebook) -> Rebuilt:
     gone |= {GIVEN + task for task in tasks}  # of a task that has come back: no student's answer
     gone = gone - {slot.name for slot in slots} | {"view-in-github"}
     handed = [cell for cell in notebook.cells if (cell.grade_id or cell.id) not in gone]
-    cells = list(_joined(handed, {squeezed(slot.template["source"]) for slot in slots}))
+    cells = list(joined(handed, {squeezed(slot.template["source"]) for slot in slots}))
     if len(cells) < len(handed):
         rebuilt.repairs.append("A cell had been split in the middle of its code, and was joined.")
     answered = {name for c in cells if c.kind == "code" for name in parse(c.source).answers}
@@ -219,37 +219,6 @@ def _is_writing(cell: HandedCell) -> bool:
     if cell.kind != "code" or parse(source).syntax_error:
         return cell.kind != "code" or not defined_in(source)
     return all(s.source.startswith(("'", '"')) for s in parse(source).statements)
-
-
-def _joined(cells: list[HandedCell], given: set[str]) -> Iterator[HandedCell]:
-    """Put together what was split in the middle of a function."""
-    pending = None
-    for cell in cells:
-        text = squeezed(cell.source)
-        may_be_torn = pending and pending.kind == cell.kind == "code" and text and text not in given
-        if pending and may_be_torn and (whole := _whole(pending.source, cell.source)):
-            pending = replace(pending, source=whole)
-            continue
-        if pending:
-            yield pending
-        pending = cell
-    if pending:
-        yield pending
-
-
-def _whole(head: str, tail: str) -> str | None:
-    """The code of which these are two pieces, cut between lines or inside one."""
-    if len(head) + len(tail) > _LONGEST_JOINED:
-        return None
-    is_broken = parse(head).syntax_error or parse(tail).syntax_error
-    is_indented = tail.lstrip("\n")[0] in " \t"
-    # IPython runs a function that was pasted with an indent, so that is no piece of another.
-    stands_alone = tail.lstrip().startswith("def ") and not is_broken
-    joints = ["\n"] if is_broken or (is_indented and not stands_alone) else []
-    if parse(head).syntax_error:
-        joints.append("")
-    wholes = (head + joint + tail for joint in joints)
-    return next((whole for whole in wholes if not parse(whole).syntax_error), None)
 
 
 def _match(cell: HandedCell, slots: list[Slot]) -> Slot | None:

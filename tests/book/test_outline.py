@@ -52,7 +52,7 @@ Caption.
 """
 LINKS = {
     "See chapter 2, and chapter 2 again.": "See chapter 2 (not in this course), and chapter 2 again.",
-    "As (chapter 2) and chapter 2 of X.": "As (chapter 2, not in this course) and chapter 2 of X.",
+    "As (chapter\n2) and chapter 2 of X.": "As (chapter\n2, not in this course) and chapter 2 of X.",
     "The dual {eq}`eq-b` holds.": "The dual (2.2, not in this course) holds.",
     "By {prf:ref}`thm-b`, yes.": "By Theorem 2.1 (not in this course), yes.",
     "So ({ref}`ex-b`).": "So (Exercise 2.1, not in this course).",

@@ -34,7 +34,7 @@ def test_any_one_part_can_go_and_leaves_no_gap(name):
             numbers = re.findall(rf"^#+ {kind} (\d+)", text, flags=re.M)
             assert numbers == [str(n + 1) for n in range(len(numbers))], part
         code = text_of(c for c in cells if c["cell_type"] == "code")
-        assert f'"{part}"' not in code, part
+        assert not re.search(rf'\b(ready|check)\([^)]*"{part}"', code), part
         if re.search(rf"\b{part}\(", code):
             assert f"given_{part}" in map(cell_name, cells), part
 
