@@ -1,6 +1,7 @@
 import gc
 import os
 import re
+from contextlib import chdir
 from pathlib import Path
 
 import pytest
@@ -57,3 +58,27 @@ def own_course() -> Course:
     course = Course(OWN_SETTINGS.parent)
     course.settings = read_settings(OWN_SETTINGS)
     return course
+
+
+@pytest.fixture(scope="session", autouse=True)
+def whole_notebooks(own_course, tmp_path_factory):
+    """In place of a committed notebook that the owner's settings have changed, a whole one."""
+    from slmcourse._cli import main
+    from slmcourse._workflows.release import is_handout_stale
+
+    whole, root = Course(own_course.root), tmp_path_factory.getbasetemp() / "whole-notebooks"
+    if own_course.settings == whole.settings:
+        return
+    names = [name for name in whole.assignment_ids() if is_handout_stale(whole, name)]
+    names = [name for name in names if not is_handout_stale(own_course, name)]
+    if names:
+        _content.copy_content(whole.root, root)
+        with chdir(root):
+            assert main(["release", *names]) == 0
+    committed = Course.released_notebook
+
+    def released_notebook(course, name):
+        is_replaced = course.root == whole.root and name in names and course is not own_course
+        return committed(Course(root) if is_replaced else course, name)
+
+    Course.released_notebook = released_notebook

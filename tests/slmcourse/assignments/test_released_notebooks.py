@@ -78,9 +78,7 @@ def plain(value):
     return decode(encode(value, lambda f: [f.source, encode(f.constants)]), decode)
 
 
-def test_the_committed_notebook_is_not_stale(room, own_course):
-    if is_handout_stale(REPOSITORY, room.id) and not is_handout_stale(own_course, room.id):
-        pytest.skip("it is up to date under the owner's settings, which change its text")
+def test_the_committed_notebook_is_not_stale(room):
     cells, checks = split(read_notebook(REPOSITORY.released_notebook(room.id)))
     fresh_cells, fresh_checks = split(room.assignment.released)
     assert not is_handout_stale(REPOSITORY, room.id), f"run `slm release {room.id}`"
