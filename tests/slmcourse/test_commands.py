@@ -81,6 +81,7 @@ def test_the_wheel_works_without_the_checkout(tmp_path):
     assert not [n for n in wheel.namelist() if "/solutions/" in n and n.endswith(".ipynb")]
     installed = tmp_path / "site-packages"
     wheel.extractall(installed)
+    (installed / "slmcourse" / "_packaged" / "course.toml").write_text("")  # not the owner's
     # Without `site`, the editable install is out of sight, and only its dependencies remain.
     path = os.pathsep.join([str(installed), sysconfig.get_path("purelib")])
     script = f"import sys; sys.prefix = {sys.prefix!r}; from slmcourse._cli import main; sys.exit(main())"
