@@ -9,6 +9,7 @@ import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -114,7 +115,12 @@ def pack_problems(value: Any) -> str:
 
 
 def unpack_problems(text: str | bytes) -> Any:
-    return decode(json.loads(zlib.decompress(base64.b64decode(text))), decode_formula)
+    return decode(_parsed(text), decode_formula)
+
+
+@lru_cache(maxsize=1)  # an answer may ask for the practice problems in every call
+def _parsed(text: str | bytes) -> Any:
+    return json.loads(zlib.decompress(base64.b64decode(text)))
 
 
 @contextmanager

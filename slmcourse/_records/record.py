@@ -31,7 +31,8 @@ class TaskResult(BaseModel):
     answer: str = ""
     fingerprint: str = ""
     behaviour: str = ""  # a digest of a wrong answer's results
-    result: float | None = None  # an open task's mean score
+    # An open task's mean score. A lab's record is stored without it.
+    result: float | None = Field(default=None, exclude_if=lambda result: result is None)
 
     @property
     def error(self) -> str:
