@@ -8,7 +8,6 @@ from slmcourse._assignments.assignment import Assignment
 from slmcourse._commands._asking import is_agreed
 from slmcourse._course import Course
 from slmcourse._errors import printable
-from slmcourse._reports.feedback import write_feedback
 from slmcourse._reports.spreadsheet import csv_text, export_header, export_rows
 from slmcourse._workflows.class_data import class_data
 from slmcourse._workflows.grades import assignments_handed_in, read_term
@@ -18,13 +17,13 @@ _MOST_LISTED = 20
 _NOT_FINAL = ("needs_review", "awaiting_marks")
 
 
-def _grades(course: Course, *, with_feedback: bool) -> tuple[str, Counter[str]]:
+def _grades(course: Course) -> tuple[str, Counter[str]]:
     """The plain export, and by assignment how many grades are not final."""
     names = assignments_handed_in(course)
     parts = list(dict.fromkeys(part for name in names for part in Assignment(course, name).parts))
     rows, unsettled = [export_header(parts)], Counter[str]()
     for grades in read_term(course, names):
-        rows += export_rows(write_feedback(grades) if with_feedback else grades, parts)
+        rows += export_rows(grades, parts)
         waiting = [g for g in grades.by_student.values() if g.status in _NOT_FINAL]
         unsettled[grades.assignment.id] = len(waiting)
     return csv_text(rows), +unsettled
@@ -70,7 +69,7 @@ def run(arguments: Namespace) -> None:
     course = Course.around(Path.cwd())
     with course.locked():
         with class_data(course):
-            _, unsettled = _grades(course, with_feedback=False)
+            grades, unsettled = _grades(course)
         term = plan_new_term(course, arguments.start)
         print(printable([*_preview(term), *_left_to_the_owner(course, term)]))
         if unsettled:
@@ -81,7 +80,7 @@ def run(arguments: Namespace) -> None:
             )
         if not is_agreed(arguments, "Begin the new term?"):
             return
-        begin_new_term(course, term, _grades(course, with_feedback=True)[0])
+        begin_new_term(course, term, grades)
     print(f"\nThe only copy of that class's data: {course.root / term.archive}")
     print("Keep it with your records. For an appeal, unzip it: its folder is the course as it was.")
     print("Next: check the dates in course.toml, then slm release and slm book")
