@@ -44,11 +44,11 @@ class Slides(SphinxPostTransform):
     def _slide(self, section: nodes.section, is_first: bool) -> list[nodes.Node]:
         unseen = nodes.section | nodes.Invisible
         _, title, *blocks = (b for b in section.children if not isinstance(b, unseen))
-        shown, notes = _split_off_notes(blocks)  # type: ignore[arg-type]
+        shown, notes = _split_off_notes(blocks)
         body = self._body(shown)
         for aside in having(body, "for-notes"):
             aside.parent.remove(aside)
-            notes += aside.children  # type: ignore[arg-type]
+            notes += aside.children
         spoken = division(*notes, classes="spoken")
         for stray in list(spoken.findall(Wanted)) + list(body.findall(Wanted)):
             complain("{take} must stand on the slide itself, not in a block or the notes.", stray)

@@ -150,17 +150,12 @@ def _quick_check(quiz: nodes.Element) -> nodes.Element:
     """The next key marks the answer and gives its reason. The others' reasons go to the notes."""
     [question] = having(quiz, "quiz-question")
     del question[0][:2]  # its number in the chapter
-    options, answer, reasons = nodes.enumerated_list(classes=["options"]), [], []
+    options = nodes.enumerated_list(classes=["options"])
+    answer, reasons = division(classes="answer fragment"), division(classes="for-notes")
     pairs = zip(having(quiz, "quiz-text"), having(quiz, "quiz-why"), strict=True)
     for letter, (text, why) in zip(ascii_uppercase, pairs, strict=False):
         right = why[0][0].astext() == "Right."
         why[0][0] = nodes.strong(text=f"{letter} is {'right' if right else 'wrong'}.")
         options += nodes.list_item("", *text.children, classes=["right"] * right)
         (answer if right else reasons).extend(why.children)
-    return division(
-        *question.children,
-        options,
-        division(*answer, classes="answer fragment"),
-        division(*reasons, classes="for-notes"),
-        classes="check",
-    )
+    return division(*question.children, options, answer, reasons, classes="check")
