@@ -59,7 +59,8 @@ class Course:
 
     @cached_property
     def outline(self) -> Outline:
-        return Outline(self)
+        masters = {name: self.master(name) for name in self.all_assignment_ids()}
+        return Outline(self.settings, self.all_chapters(), self.pages(), masters)
 
     @property
     def seed(self) -> str:

@@ -4,12 +4,10 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
-from typing import TYPE_CHECKING
+from pathlib import Path
 
+from slmcourse._course.settings import Settings
 from slmcourse._errors import CourseError, nearest
-
-if TYPE_CHECKING:
-    from slmcourse._course.folder import Course
 
 # By the master's text: to load every tasks.py would take seconds.
 _PART = re.compile(r'^# %%(?=.*"solution": *true).*"grade_id": *"([\w-]+)"', flags=re.M)
@@ -32,11 +30,19 @@ class Week:
 
 
 class Outline:
-    def __init__(self, course: "Course") -> None:
-        self._course, self._settings = course, course.settings
+    """`chapters`, `pages` and the assignments' `masters` are all that the folder holds."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        chapters: Mapping[int, str],
+        pages: Iterable[str],
+        masters: Mapping[str, Path],
+    ) -> None:
+        self._settings, self._chapters, self._masters = settings, chapters, masters
         self._unknown: list[str] = []
         self.omitted = frozenset(self._omitted())
-        self.weeks = list(self._weeks())
+        self.weeks = list(self._weeks(pages))
         if self._unknown:
             raise CourseError("\n".join(f"course.toml: {line}" for line in self._unknown))
 
@@ -57,7 +63,7 @@ class Outline:
         if not self._settings.course.hold_back_labs:
             return {}
         first = {name: week.begins for week in reversed(self.weeks) for name in week.lab}
-        days = {name: first.get(name) for name in self._course.assignment_ids()}
+        days = {name: first.get(name) for name in self._masters if name not in self.omitted}
         return {name: day for name, day in days.items() if day is None or self.today() < day}
 
     def conflicts(self) -> Iterator[str]:
@@ -75,26 +81,20 @@ class Outline:
                     yield f"[term.{share}] counts {name}, which is omitted. Take it out of there."
 
     def _omitted(self) -> list[str]:
-        course, names = self._course, self._settings.course.omit
-        if not names:
-            return []
-        known = [*course.all_chapters().values(), *course.all_assignment_ids()]
-        for name in course.all_assignment_ids():
-            if course.master(name).is_file():
-                text = course.master(name).read_text("utf-8", "replace")
+        names, known = self._settings.course.omit, [*self._chapters.values(), *self._masters]
+        for name, master in self._masters.items():
+            if names and master.is_file():
+                text = master.read_text("utf-8", "replace")
                 known += [f"{name}/{part}" for part in _PART.findall(text)]
         return self._look_up(names, _by_name(known), "omit", "chapter, assignment or task")
 
-    def _weeks(self) -> Iterator[Week]:
-        course, weeks = self._course, self._settings.week
-        if not weeks:
-            return
-        chapters = _by_name(course.all_chapters().values())
-        for number, name in course.all_chapters().items():
+    def _weeks(self, all_pages: Iterable[str]) -> Iterator[Week]:
+        chapters = _by_name(self._chapters.values())
+        for number, name in self._chapters.items():
             chapters |= {str(number): name, f"{number:02}": name}
-        pages, labs = _by_name(course.pages()) | chapters, _by_name(course.all_assignment_ids())
+        pages, labs = _by_name(all_pages) | chapters, _by_name(self._masters)
         day = None
-        for number, week in enumerate(weeks, start=1):
+        for number, week in enumerate(self._settings.week, start=1):
             where = f"week {number}"
             if week.date and number > 1 and not (day and day < week.date):
                 advice = f"it must be after {day}" if day else "so week 1 needs one too"
