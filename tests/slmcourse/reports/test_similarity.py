@@ -8,6 +8,7 @@ from itertools import combinations
 
 import pytest
 
+from slmcourse._assignments.assignment import Assignment
 from slmcourse._assignments.variants import other_solutions
 from slmcourse._content import content_root
 from slmcourse._course import Course
@@ -56,10 +57,13 @@ def leads(answers, references=()):
 
 @pytest.fixture(scope="module")
 def tasks():
-    """For every task of the course: its stub, the master's answer and the other solutions."""
+    """For every task of the labs: its stub, the master's answer and the other solutions.
+
+    A project has so few that a class drawn from them would be full of real copies.
+    """
     course, found = Course(content_root()), {}
     for name in course.assignment_ids():
-        if not course.master(name).is_file():
+        if Assignment(course, name).open_tasks:
             continue
         cells = re.split(r"^# %%.*\n", course.master(name).read_text("utf-8"), flags=re.M)
         masters = {
