@@ -71,7 +71,8 @@ def test_grades_and_marks_follow_a_task_that_goes_and_comes_back(small):
     assert results(small) == {"ann": "graded 8.5/12"}
 
     small.write("course.toml", omit("10-small/halved"))  # which nothing uses
-    small.grade("--force")  # ann's answer to it must not become a part of her written one
+    small.grade("--force")
+    assert not any(q.enclosures for q in small.record("ann").questions)  # such as her `halved`
     assert results(small) == {"ann": "graded 4.5/8"}
     assert "a * 0.5" not in small.course.released_notebook(small.id).read_text("utf-8")
 
