@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from slmcourse._errors import CourseError
+from slmcourse._progress import progress
 
 if TYPE_CHECKING:
     from playwright.sync_api import Page
@@ -48,7 +49,7 @@ def printer(what: str) -> Iterator["Page"]:
     from playwright.sync_api import Error, sync_playwright
 
     chromium = find_chromium()
-    with sync_playwright() as playwright:
+    with progress(f"Printing {what}"), sync_playwright() as playwright:
         try:
             browser = playwright.chromium.launch(executable_path=chromium)
             if int(browser.version.partition(".")[0]) < _OLDEST:

@@ -1,5 +1,6 @@
 """The steps of a build, in order."""
 
+import fnmatch
 import json
 import os
 import re
@@ -7,7 +8,7 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Any
@@ -19,6 +20,7 @@ from slmcourse._book.sources import Sources, digest, read_sources
 from slmcourse._book.worked import with_worked
 from slmcourse._errors import CourseError
 from slmcourse._files import files_in
+from slmcourse._progress import progress
 
 _READER = "slmcourse._book.execution.read_executed"
 _MISSING_TARGET = re.compile(r"\[(ref\.\w+|myst\.xref_missing)\]$|label '.*' not found")
@@ -136,13 +138,23 @@ def _run_cells_and_sphinx(
             stdout=log,
             stderr=log,
         )
-        if status := cells.wait():
+        with_code = sum("{code-cell}" in text for text in sources.pages.values())
+        if status := _wait(cells, "Running the cells", outputs, "*.json", with_code):
             raise CourseError(text_of(cells_log) or f"The cells stopped with status {status}.")
-        status = sphinx.wait()
+        status = _wait(sphinx, "Writing the pages", state / "html", "*.html", len(sources.pages))
         text = re.sub(re.escape(str(copy)) + r"[/\\]", "", text_of(log))
     text = text.replace(".rst: ", ".md: ")  # sphinx-proof assumes the suffix
     messages = [line for line in text.splitlines() if line.strip()]
     return messages + [f"Sphinx stopped with status {status}."] * bool(status)
+
+
+def _wait(process: subprocess.Popen[bytes], what: str, folder: Path, files: str, due: int) -> int:
+    """The exit status. Meanwhile the files that appear in `folder` move the bar."""
+    with progress(what, due) as tell:
+        while True:
+            with suppress(subprocess.TimeoutExpired):
+                return process.wait(0.5)
+            tell(sum(len(fnmatch.filter(names, files)) for _, _, names in os.walk(folder)))
 
 
 def _remove(folder: Path) -> None:

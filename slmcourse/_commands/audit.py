@@ -6,7 +6,6 @@ from pathlib import Path
 from statistics import fmean, median
 
 from rich.console import Console
-from rich.progress import track
 from rich.table import Table
 from threadpoolctl import threadpool_limits
 
@@ -15,6 +14,7 @@ from slmcourse._bank.files import ids_under, problem_ids
 from slmcourse._course import Course
 from slmcourse._errors import CourseError
 from slmcourse._printing import find_chromium
+from slmcourse._progress import tracked
 from slmcourse._workflows.audit import MEASURES, Tally, audit
 from slmcourse._workflows.open_audit import Run, by_approach, due_in_words, problems_with
 from slmcourse._workflows.prerequisites import check_outline
@@ -36,9 +36,8 @@ def _run_jobs(
         for name in names
         for i in range(0, len(seeds), _SEEDS_PER_JOB)
     ]
-    console = Console(stderr=True)
     tallies: dict[tuple[str, str], Tally] = defaultdict(Tally)
-    for name, job in track(jobs, "Auditing", console=console, disable=not console.is_terminal):
+    for name, job in tracked("Auditing the assignments", jobs, len(jobs)):
         for task, tally in job.result().items():
             tallies[name, task].add(tally)
     return tallies
@@ -75,11 +74,10 @@ def run(arguments: Namespace) -> int:
 
 
 def _audit_bank(course: Course, names: list[str], seeds: int) -> int:
-    console = Console(stderr=True)
     with threadpool_limits(1):
         findings = [
             bank.audit(course, name, seeds)
-            for name in track(names, "Auditing", console=console, disable=not console.is_terminal)
+            for name in tracked("Auditing the problems", names, len(names))
         ]
     try:
         find_chromium()

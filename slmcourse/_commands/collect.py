@@ -5,12 +5,13 @@ from slmcourse._assignments.assignment import Assignment
 from slmcourse._course import Course
 from slmcourse._errors import CourseError, printable
 from slmcourse._lms.collect import collect
+from slmcourse._progress import progress
 from slmcourse._workflows.class_data import class_data
 
 
 def run(arguments: Namespace) -> None:
     assignment = Assignment(Course.around(Path.cwd()), arguments.id)
-    with class_data(assignment.course):
+    with class_data(assignment.course), progress(f"Collecting {assignment.id}"):
         result = collect(
             assignment,
             arguments.download,

@@ -8,6 +8,7 @@ from slmcourse._assignments.assignment import Assignment
 from slmcourse._commands._asking import is_agreed
 from slmcourse._course import Course
 from slmcourse._errors import printable
+from slmcourse._progress import progress
 from slmcourse._reports.spreadsheet import csv_text, export_header, export_rows
 from slmcourse._workflows.class_data import class_data
 from slmcourse._workflows.grades import assignments_handed_in, read_term
@@ -80,7 +81,8 @@ def run(arguments: Namespace) -> None:
             )
         if not is_agreed(arguments, "Begin the new term?"):
             return
-        begin_new_term(course, term, grades)
+        with progress("Archiving the term"):
+            begin_new_term(course, term, grades)
     print(f"\nThe only copy of that class's data: {course.root / term.archive}")
     print("Keep it with your records. For an appeal, unzip it: its folder is the course as it was.")
     print("Next: check the dates in course.toml, then slm release and slm book")

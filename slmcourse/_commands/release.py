@@ -4,6 +4,7 @@ from pathlib import Path
 from slmcourse._assignments.assignment import Assignment
 from slmcourse._course import Course
 from slmcourse._course.settings import Book
+from slmcourse._progress import tracked
 from slmcourse._workflows.class_data import class_data
 from slmcourse._workflows.prerequisites import check_outline
 from slmcourse._workflows.publishing import why_held_back
@@ -17,7 +18,7 @@ def run(arguments: Namespace) -> None:
     due = [name for name in course.assignment_ids() if name not in held]
     names = [course.resolve(name) for name in arguments.ids] or due
     with class_data(course):
-        for name in names:
+        for name in tracked("Releasing", names, len(names)):
             assignment = Assignment(course, name)
             release(assignment)
             automatic = sum(task.points for task in assignment.tasks.values())

@@ -9,6 +9,7 @@ from slmcourse._course import Course, conflicts
 from slmcourse._errors import printable
 from slmcourse._files import BESIDE
 from slmcourse._nbgrader import database
+from slmcourse._progress import progress
 from slmcourse._workflows.update.effects import effects
 from slmcourse._workflows.update.plan import Fate, Plan
 from slmcourse._workflows.update.steps import carry_out, plan_undo, plan_update, refuse_the_project
@@ -49,7 +50,9 @@ def run(arguments: Namespace) -> None:
     else:
         print(f"From version {plan.was} to {plan.to}. Read {content_root() / 'CHANGELOG.md'}")
     print(printable(_files(plan)), flush=True)
-    if found := effects(course, plan):
+    with progress("Finding the work that is affected"):
+        found = effects(course, plan)
+    if found:
         lines = [line for effect in found for line in _wrapped(effect, "    ")]
         print(printable(["", "Work that is handed out or graded:", *lines]))
         if not arguments.undo and database.exists(course):

@@ -8,9 +8,6 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
 
-from rich.console import Console
-from rich.progress import track
-
 from slmcourse._assignments.assignment import Assignment
 from slmcourse._course.folder import is_student_id
 from slmcourse._errors import CourseError
@@ -20,6 +17,7 @@ from slmcourse._grades.grade import Grade
 from slmcourse._nbgrader import database
 from slmcourse._nbgrader.autograded import write_autograded
 from slmcourse._nbgrader.gradebook import Page
+from slmcourse._progress import tracked
 from slmcourse._records.marks import Basis
 from slmcourse._records.times import UnknownTime
 from slmcourse._sandbox.workers import Workers
@@ -58,14 +56,8 @@ def grade_class(
         run = Run(len(due), len(chosen) - len(due))
         if due:
             report_confinement(workers, require_sandbox)
-        console = Console(stderr=True)
-        for grade, examined in track(
-            _examine_all(assignment, due, workers, jobs, force=force),
-            description=f"Grading {assignment.id}",
-            total=len(due),
-            console=console,
-            disable=not (due and console.is_terminal),
-        ):
+        results = _examine_all(assignment, due, workers, jobs, force=force)
+        for grade, examined in tracked(f"Grading {assignment.id}", results, len(due)):
             _store(assignment, grade, examined)
             before = {
                 t: p for t, p in grade.facts.points.items() if t not in examined.record.never_had
