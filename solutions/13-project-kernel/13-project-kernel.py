@@ -43,9 +43,10 @@
 # scores 0, and you are told why, if the matrix is constant or is
 # [no Gram matrix](book:10-kernel-trick#which-functions-are-kernels). It must be symmetric, to within
 # $10^{-5}$ of its largest entry, and have no eigenvalue below $-10^{-6}$ times the largest. Time earns
-# nothing: a task that needs over 10 seconds for all its assays goes to your instructor. The check scores
-# you in the same way on the six practice assays. The hidden ones are of other receptors, so leave
-# yourself a margin of two or three points.
+# nothing: a task that needs over 10 seconds for all its assays goes to your instructor. That is ample if you
+# compute each string's features once, and not once for every pair. The check scores you in the same way on
+# the six practice assays. The hidden ones are of other receptors, so leave yourself a margin of two or
+# three percentage points.
 
 # %% nbgrader={"grade_id": "setup"}
 from collections import Counter
@@ -165,7 +166,7 @@ check("alignment")
 
 # %%
 if ready("contact_counts", "alignment"):
-    figure, panels = plt.subplots(1, 3, figsize=(10, 3.3), layout="constrained")
+    figure, panels = plt.subplots(1, 3, figsize=(10, 3.6), layout="constrained")
     for number, (fragments, binds) in enumerate(assays("fragment_gram")):
         adjacent = [(place, place + 1) for place in range(9)]
         spectra = np.array([np.ravel(contact_counts(s, adjacent, LETTERS)) for s in fragments])
@@ -375,7 +376,7 @@ check("chain_gram")
 
 # %%
 if ready("chain_gram"):
-    figure, panels = plt.subplots(1, 3, figsize=(10, 3.3), layout="constrained")
+    figure, panels = plt.subplots(1, 3, figsize=(10, 3.6), layout="constrained")
     for number, (panel, (chains, binds)) in enumerate(zip(panels, published, strict=False)):
         yours, order = np.asarray(chain_gram(chains), dtype=float), np.argsort(binds)
         yours = yours - yours.mean(axis=0) - yours.mean(axis=1)[:, None] + yours.mean()
