@@ -1,4 +1,4 @@
-title: The price of slack
+title: The fee for slack
 lead: >-
   All three kinds of point appear in the figure below, which solves the dual again whenever you move
   a point or change $C$. Each dotted line runs from a violator to the edge where it should be.

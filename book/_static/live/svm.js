@@ -10,7 +10,7 @@ const BARS = { alpha: "multiplier α", margin: "margin", slack: "slack ξ" };
 
 mount("svm", (figure) => {
   const { main, side, controls, preset } = figure;
-  controls.slider("C", "Price C", decades(-2, 3), { enabled: ({ hard }) => !hard });
+  controls.slider("C", "Fee C", decades(-2, 3), { enabled: ({ hard }) => !hard });
   controls.choice("bars", "Bars", Object.entries(BARS));
   controls.checkbox("hard", "hard margin");
   editablePoints(figure);
