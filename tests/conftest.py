@@ -1,6 +1,9 @@
 import gc
 import os
 import re
+import shutil
+import subprocess
+import tomllib
 from contextlib import chdir
 from pathlib import Path
 
@@ -10,6 +13,8 @@ from hypothesis import settings
 from slmcourse import _content
 from slmcourse._course import Course, folder
 from slmcourse._course.settings import Settings, read_settings
+from slmcourse._errors import CourseError
+from slmcourse._printing import find_chromium
 
 # Tests see the whole course under the default settings, whatever its owner has put into the
 # repository's course.toml: both when they read the repository, and in the copies that they make.
@@ -50,6 +55,43 @@ def reference_data() -> Path:
     if not folder:
         pytest.skip("SLM_REFERENCE_DATA is not set")
     return Path(folder)
+
+
+def _lacking(reason):
+    (pytest.fail if os.environ.get("SLM_REQUIRE_BROWSER") == "1" else pytest.skip)(reason)
+
+
+@pytest.fixture(scope="session")
+def uv():
+    """Runs uv, which picks the versions that the project has frozen."""
+    if not (program := os.environ.get("UV") or shutil.which("uv")):
+        _lacking("uv is needed to make an environment")
+    project = tomllib.loads(Path(__file__).parents[1].joinpath("pyproject.toml").read_text("utf-8"))
+    variables = {name: v for name, v in os.environ.items() if not name.startswith("PYTHON")}
+    variables["UV_EXCLUDE_NEWER"] = project["tool"]["uv"]["exclude-newer"]
+
+    def run(*arguments, cwd):
+        subprocess.run([program, "--quiet", *arguments], cwd=cwd, env=variables, check=True)
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def chromium() -> str:
+    try:
+        return find_chromium()
+    except CourseError as error:
+        _lacking(str(error))
+
+
+@pytest.fixture(scope="module")  # Playwright cannot be started twice at once, and the PDF needs it
+def browser(chromium):
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        # No name resolves, so a request that tries to leave this computer fails.
+        offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+        yield playwright.chromium.launch(executable_path=chromium, args=[offline, "--disable-gpu"])
 
 
 @pytest.fixture(scope="session")

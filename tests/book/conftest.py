@@ -10,9 +10,8 @@ import yaml
 from filelock import FileLock
 
 from slmcourse._assignments.handout import handout
-from slmcourse._book import build, find_chromium
+from slmcourse._book import build
 from slmcourse._course import Course
-from slmcourse._errors import CourseError
 
 ROOT = Path(__file__).parents[2]
 
@@ -32,26 +31,6 @@ def site(tmp_path_factory) -> Path:
                 path.write_bytes(handout(course, path.stem))
             build(ROOT, out=out, handouts=handouts)
     return out / "html"
-
-
-@pytest.fixture(scope="session")
-def chromium() -> str:
-    """The browser's program. Without one a test skips, unless SLM_REQUIRE_BROWSER is 1."""
-    try:
-        return find_chromium()
-    except CourseError as error:
-        stop = pytest.fail if os.environ.get("SLM_REQUIRE_BROWSER") == "1" else pytest.skip
-        stop(str(error))
-
-
-@pytest.fixture(scope="module")  # Playwright cannot be started twice at once, and the PDF needs it
-def browser(chromium):
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        # No name resolves, so a request that tries to leave this computer fails.
-        offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-        yield playwright.chromium.launch(executable_path=chromium, args=[offline, "--disable-gpu"])
 
 
 @pytest.fixture(scope="module")

@@ -9,7 +9,6 @@ import shutil
 import subprocess
 import sys
 import time
-import tomllib
 import zipfile
 from pathlib import Path
 
@@ -29,23 +28,14 @@ PATIENCE = 300  # seconds, for a busy machine
 
 
 @pytest.fixture
-def student(tmp_path):
+def student(uv, tmp_path):
     """The unpacked hand-out, a Python with its requirements, and variables that lead to no other."""
-    uv = os.environ.get("UV") or shutil.which("uv")
-    if not uv:
-        stop = pytest.fail if os.environ.get("SLM_REQUIRE_BROWSER") == "1" else pytest.skip
-        stop("uv is needed to make the environment")
     zipfile.ZipFile(io.BytesIO(handout(Course(ROOT), ID))).extractall(tmp_path)
     folder, environment = tmp_path / ID, tmp_path / "course-env"
     python = environment / ("Scripts" if os.name == "nt" else "bin") / "python"
-    frozen = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["tool"]["uv"]
     variables = {k: v for k, v in os.environ.items() if not re.match("PYTHON|JUPYTER|MPL", k)}
-    install = ["pip", "install", "--python", python, "--exclude-newer", frozen["exclude-newer"]]
-    for step in (
-        ["venv", "--python", sys.executable, environment],
-        [*install, "-r", "requirements.txt"],
-    ):
-        subprocess.run([uv, "--quiet", *step], cwd=folder, env=variables, check=True)
+    uv("venv", "--python", sys.executable, environment, cwd=folder)
+    uv("pip", "install", "--python", python, "-r", "requirements.txt", cwd=folder)
     for kind in ("CONFIG", "DATA", "RUNTIME"):
         variables[f"JUPYTER_{kind}_DIR"] = str(tmp_path / kind.lower())
     variables |= {"IPYTHONDIR": str(tmp_path / "ipython"), "PATH": str(python.parent)}

@@ -1,17 +1,13 @@
 import base64
 import io
-import os
 import shutil
 import threading
 
 import pytest
 from matplotlib.figure import Figure
-from playwright.sync_api import sync_playwright
 
 from slmcourse._assignments.assignment import Assignment
-from slmcourse._book import find_chromium
 from slmcourse._course import Course
-from slmcourse._errors import CourseError
 from slmcourse._marking.items import Marking
 from slmcourse._marking.server import MarkingServer
 from slmcourse._workflows.grades import read_grades
@@ -75,16 +71,6 @@ def server(room):
         threading.Thread(target=running.serve_forever, args=[0.05], daemon=True).start()
         yield running
         running.shutdown()
-
-
-@pytest.fixture(scope="module")
-def browser():
-    try:
-        chromium = find_chromium()
-    except CourseError as error:
-        (pytest.fail if os.environ.get("SLM_REQUIRE_BROWSER") == "1" else pytest.skip)(str(error))
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
 
 
 @pytest.fixture

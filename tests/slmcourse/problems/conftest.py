@@ -1,24 +1,13 @@
-import os
 import re
 from pathlib import Path
 
 import pytest
 
 from slmcourse._course import Course
-from slmcourse._errors import CourseError
-from slmcourse._printing import find_chromium
 
 REPOSITORY = Path(__file__).parents[3]
 MANUAL = (REPOSITORY / "docs/problems.md").read_text("utf-8")
 EXAMPLE = re.search(r"```python\n(.*?)```", MANUAL, re.S)[1]
-
-
-@pytest.fixture(scope="session")
-def chromium():
-    try:
-        return find_chromium()
-    except CourseError as error:
-        (pytest.fail if os.environ.get("SLM_REQUIRE_BROWSER") == "1" else pytest.skip)(str(error))
 
 
 class Bank(Course):
