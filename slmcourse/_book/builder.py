@@ -16,8 +16,10 @@ from typing import IO, Any
 from filelock import FileLock
 
 from slmcourse._book.library import LIBRARY_ZIP, write_library
+from slmcourse._book.practice import draw_practice
 from slmcourse._book.sources import Sources, digest, read_sources
 from slmcourse._book.worked import with_worked
+from slmcourse._course import Course
 from slmcourse._errors import CourseError
 from slmcourse._files import files_in
 from slmcourse._progress import progress
@@ -59,7 +61,11 @@ def build(
         try:
             sources = with_worked(read_sources(root, only), worked or {})
             downloads = [path.name for path in handouts] + [LIBRARY_ZIP] * offer_library
-            draft = _make_pages(sources, work, downloads, preview=bool(only))
+            environment = sources.environment()
+            practice = draw_practice(Course(root), sources, work / "practice", environment)
+            sources = practice.added_to(sources)
+            draft = _make_pages(sources, environment, work, downloads, preview=bool(only))
+            practice.write(draft)
             (draft / "downloads").mkdir()
             for handout in handouts:
                 shutil.copyfile(handout, draft / "downloads" / handout.name)
@@ -71,8 +77,9 @@ def build(
     return site / "index.html"
 
 
-def _make_pages(sources: Sources, work: Path, downloads: list[str], *, preview: bool) -> Path:
-    environment = sources.environment()
+def _make_pages(
+    sources: Sources, environment: str, work: Path, downloads: list[str], *, preview: bool
+) -> Path:
     copy, outputs, state = work / "source", work / "outputs" / environment, work / "sphinx"
     sources.copy_to(copy)
 

@@ -182,6 +182,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.add_directive("library-download", _Library)
     app.add_directive("library-names", LibraryNames)
     app.setup_extension("slmcourse._book.decks.pages")
+    app.setup_extension("slmcourse._book.practice_section")
     app.add_css_file("reading.css")
     app.add_js_file("reading.js")
     app.connect("config-inited", _find_references)

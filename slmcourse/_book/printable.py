@@ -16,7 +16,10 @@ from slmcourse._book.sources import Sources
 from slmcourse._printing import MATHJAX_ON_PAPER
 
 # Scripts fold the hints and solutions, so without the site's scripts they lie open.
-_SCREEN_ONLY = ".headerlink, .deck-link, .notebook-download, .toctree-wrapper, details.hide, script"
+_SCREEN_ONLY = (
+    ".headerlink, .deck-link, .notebook-download, .practice-section, .toctree-wrapper, "
+    "details.hide, script"
+)
 _DOCUMENT = """\
 <!doctype html>
 <html lang="en" data-theme="light">

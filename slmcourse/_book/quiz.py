@@ -1,4 +1,4 @@
-"""Quick checks: book/quizzes/STEM.yml becomes the last section of the page STEM."""
+"""Quick checks: book/quizzes/STEM.yml becomes a section at the end of the page STEM."""
 
 from pathlib import Path, PurePosixPath
 from string import ascii_uppercase

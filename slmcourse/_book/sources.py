@@ -20,6 +20,7 @@ from slmcourse._errors import CourseError
 from slmcourse._files import files_in, write_atomically
 
 DECKS = "book/slides/"
+PRACTICE = "_practice/"  # each chapter's list of problems, which the build adds
 _BIBLIOGRAPHY = "book/bibliography.md"
 _LOOKS_ONLY = ("book/_static/", "book/live/", "book/quizzes/", "book/references/", DECKS)
 _THREAD_LIMITS = ("OMP", "OPENBLAS", "MKL", "NUMBA")
@@ -53,9 +54,9 @@ class Sources:
         return digest(sys.version, installed, data, *map(files_in, self.packages.values()))
 
     def settings(self) -> dict[str, bytes]:
-        """The files whose change has every page read again. A quiz concerns its own page only."""
+        """The files whose change has every page read again, unlike a quiz or a list of problems."""
         return {
-            name: b"" if name.startswith("book/quizzes/") else content
+            name: b"" if name.startswith(("book/quizzes/", PRACTICE)) else content
             for name, content in self.others.items()
         }
 

@@ -31,7 +31,7 @@ def test_every_chapter_ends_with_its_three_to_five_questions_and_no_notebook_doe
     assert sorted(path.stem for path in ROOT.glob("book/quizzes/*")) == CHAPTERS
     for stem in CHAPTERS:
         page = BeautifulSoup((site / f"book/{stem}.html").read_text("utf-8"), "html.parser")
-        last = page.select("article h2")[-1].parent
+        last = page.select("article section:not(.practice-section) > h2")[-1].parent
         marked = [
             ["quiz-right" in option["class"] for option in quiz.select(".quiz-option")]
             for quiz in last.select(".quiz")
