@@ -1,6 +1,6 @@
 - question: |
-    In a fitted logistic model, one feature has the weight $\ln 2$. It rises by one unit while the
-    others stay fixed. What happens to a probability that was $0.5$?
+    In a fitted logistic model, one feature has the weight $\ln 2$. That feature rises by one unit
+    while the others stay fixed. What happens to a probability that was $0.5$?
   options:
     - text: |
         It doubles, to $1$.
