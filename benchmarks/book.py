@@ -1,10 +1,11 @@
 """Time `slm book` from clean and after an edit to prose, beside another commit.
 
-    python benchmarks/book.py [--against COMMIT] [--repeats N]
+    python benchmarks/book.py [--against COMMIT] [--without [PART ...]] [--clean] [--repeats N]
 
 Each tree is built in a temporary copy, with its own code and with all its assignments released.
 One build that is not timed fills Python's and numba's caches. The trees then take turns.
-The working tree is also built without its decks, to show what they add.
+The working tree is also built without its decks and without its practice, to show what each adds.
+`--without` chooses among those two trees, and `--clean` times clean builds only.
 """
 
 import argparse
@@ -21,7 +22,7 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 ROOT = Path(__file__).parents[1]
-NO_DECKS = "this one, without decks"
+WHOLE = "this one"
 EDITED = "book/07-duality.md"
 
 
@@ -50,6 +51,17 @@ def drop_decks(tree: Path) -> None:
         module.write("\nstored = lambda figure: None\n")
 
 
+def drop_practice(tree: Path) -> None:
+    shutil.rmtree(tree / "solutions" / "problems")
+
+
+# What takes each part out of a tree, and its files in the site.
+PARTS = {
+    "decks": (drop_decks, "slides/*.html"),
+    "practice": (drop_practice, "_static/practice/*/*.js"),
+}
+
+
 def slm(tree: Path, command: str) -> float:
     """The seconds that the command takes, by the clock."""
     path = os.pathsep.join(map(str, (tree, tree / "exercises")))
@@ -74,41 +86,52 @@ def after_adding(tree: Path, text: str) -> float:
     return seconds
 
 
-def measure(tree: Path, turn: int) -> dict[str, float]:
+def measure(tree: Path, turn: int, *, clean_only: bool) -> dict[str, float]:
     shutil.rmtree(tree / "_build")
-    return {
-        "from clean": slm(tree, "book"),
-        "after a new sentence": after_adding(tree, f"This is sentence {turn}."),
-        "after a new heading": after_adding(tree, f"### Heading {turn}"),
-    }
+    times = {"from clean": slm(tree, "book")}
+    if not clean_only:
+        times["after a new sentence"] = after_adding(tree, f"This is sentence {turn}.")
+        times["after a new heading"] = after_adding(tree, f"### Heading {turn}")
+    return times
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--against", metavar="COMMIT")
+    parser.add_argument("--without", nargs="*", choices=PARTS, default=list(PARTS))
+    parser.add_argument("--clean", action="store_true")
     parser.add_argument("--repeats", type=int, default=3, metavar="N")
     arguments = parser.parse_args()
-    commits = {"this one": None, NO_DECKS: None}
+    lesser = {part: f"{WHOLE}, without {part}" for part in arguments.without}
+    commits = dict.fromkeys([WHOLE, *lesser.values()])
     commits |= {arguments.against: arguments.against} if arguments.against else {}
     with TemporaryDirectory() as scratch:
-        trees = [
-            copy_of(commit, Path(scratch, str(n))) for n, commit in enumerate(commits.values())
-        ]
-        drop_decks(trees[1])
-        for tree in trees:
+        trees = {
+            name: copy_of(commit, Path(scratch, str(n)))
+            for n, (name, commit) in enumerate(commits.items())
+        }
+        for part, name in lesser.items():
+            PARTS[part][0](trees[name])
+        for tree in trees.values():
             slm(tree, "release")
             slm(tree, "book")
-        turns = [[measure(tree, turn) for tree in trees] for turn in range(arguments.repeats)]
+        runs: dict[str, list[dict[str, float]]] = {name: [] for name in trees}
+        for turn in range(arguments.repeats):
+            for name, tree in trees.items():
+                runs[name].append(measure(tree, turn, clean_only=arguments.clean))
+        kinds = list(runs[WHOLE][0])
         print("Seconds by the clock: median (least to most)\n")
-        print("| tree | chapters |", " | ".join(turns[0][0]), "|\n" + "|---" * 5 + "|")
-        for name, tree, runs in zip(commits, trees, zip(*turns, strict=True), strict=True):
-            columns = zip(*(run.values() for run in runs), strict=True)
+        print("| tree | chapters |", " | ".join(kinds), "|\n" + "|---" * (len(kinds) + 2) + "|")
+        for name, tree in trees.items():
+            columns = ([run[kind] for run in runs[name]] for kind in kinds)
             times = [f"{median(c):.1f} ({min(c):.1f} to {max(c):.1f})" for c in columns]
             chapters = len(list(tree.glob("_build/html/book/[0-9][0-9]-*.html")))
             print(f"| {name} | {chapters} |", " | ".join(times), "|")
-        whole, bare = (median(turn[n]["from clean"] for turn in turns) for n in (0, 1))
-        decks = len(list(trees[0].glob("_build/html/slides/*.html")))
-        print(f"\n{decks} decks add {whole / bare - 1:.0%} to a clean build.")
+        clean = {name: median(run["from clean"] for run in runs[name]) for name in trees}
+        for part, name in lesser.items():
+            count = len(list(trees[WHOLE].glob(f"_build/html/{PARTS[part][1]}")))
+            share = clean[WHOLE] / clean[name] - 1
+            print(f"\nWith the {part} ({count} files), a clean build takes {share:.1%} longer.")
 
 
 if __name__ == "__main__":
