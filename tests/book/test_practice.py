@@ -37,9 +37,9 @@ def draw(rng):
         number("Negate.", "b", -x, solution="Working A.", marks=marks, slips=[(x, "Mind $-1$.")]),
         vector("Both.", r"\mathbf{w}", [x, 2], solution="Working B.", marks=marks,
                slips=[([2, x], "Swapped.")]),
-        number("Log.", "c", math.log(n), exact=r"\ln <<n>>", solution="Working C.", marks=marks),
+        number("Log.", r"c_{\max}", math.log(n), exact=r"\ln <<n>>", solution="Working C.", marks=marks),
         choice("Whole?", "No, $x$ is not", solution="Working D.", marks=marks,
-               slips=[("Yes", "One is left."), ("Maybe", "It is known.")]),
+               slips=[("Yes", "One is left."), ("$77$", "It is known.")]),
         written("Why?", solution="Working E: $$" + "x + " * 30 + "x$$", marks=marks,
                 slips=["Guessing."]),
     ]
@@ -131,7 +131,7 @@ def test_every_form_is_answered_by_keyboard(page):
     says(irrational, [f"ln {n}"], "Right.")
     choice.get_by_role("button").press("Enter")
     expect(choice.get_by_role("status")).to_have_text("Choose an option first.")
-    for name, words in [("Yes", "One is left."), ("Maybe", "It is known."), ("No,", "Right.")]:
+    for name, words in [("Yes", "One is left."), ("77", "It is known."), ("No,", "Right.")]:
         choice.get_by_role("radio", name=name).press("Space")
         page.keyboard.press("Enter")
         expect(choice.get_by_role("status")).to_contain_text(words)
@@ -140,6 +140,7 @@ def test_every_form_is_answered_by_keyboard(page):
     for version in [*range(2, practice.VERSIONS + 1), 1]:
         page.locator(".practice-another button").press("Enter")
         expect(page.get_by_text(f"Version {version} of")).to_be_focused()
+        expect(page.get_by_text(f"Version {version} of")).to_be_in_viewport()
         seen += pears(page.locator(".practice-body").inner_text())
     assert len(set(seen)) == practice.VERSIONS and seen[-1] == n
     expect(number.get_by_role("textbox")).to_be_empty()

@@ -27,7 +27,7 @@
         MathJax.typesetClear([place]);
         await MathJax.typesetPromise([draft]);
       } finally {
-        for (const formula of draft.querySelectorAll("label mjx-container")) formula.removeAttribute("tabindex");
+        for (const formula of draft.querySelectorAll(".practice-box [tabindex]")) formula.removeAttribute("tabindex");
         place.replaceChildren(...draft.childNodes);
       }
     }).catch(console.error);
@@ -48,16 +48,18 @@
         type: "text", inputmode: "text", enterkeyhint: "go",
         autocomplete: "off", autocapitalize: "off", autocorrect: "off", spellcheck: "false",
       });
-      if (name !== "…") box.ariaLabel = `Part ${letter}, ${name}`; // or else the formula names it
-      return make("label", { class: "practice-box" }, written("span", label), box);
+      if (name !== "…") box.ariaLabel = `Part ${letter}, ${name}`; // or else the label names it
+      const place = make("span", { class: "visually-hidden" }, `Part ${letter}, `);
+      return make("label", { class: "practice-box" }, place, written("span", label), box);
     });
   }
 
   function options(part) {
     const name = newId();
-    return part.options.map((html) =>
-      make("label", { class: "practice-option" }, make("input", { type: "radio", name }), written("span", html)),
-    );
+    return part.options.map((html, i) => {
+      const [radio, letter] = [make("input", { type: "radio", name }), make("b", {}, "ABCDEFGH"[i])];
+      return make("label", { class: "practice-option" }, radio, letter, " ", written("span", html));
+    });
   }
 
   function judgeChoice(part, inputs) {
