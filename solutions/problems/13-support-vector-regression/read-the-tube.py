@@ -75,7 +75,7 @@ def draw(rng):
                 slips=[
                     ("<<on_edges>>", "An example outside the tube pulls with the full force."),
                     ("<<outside>>", "An example on an edge has no loss, but it can still pull."),
-                    ("<<inside>>", "The examples inside the tube have the coefficient 0."),
+                    ("All seven", "<<inside>> lie inside the tube, and have the coefficient 0."),
                 ],
             ),
             number(

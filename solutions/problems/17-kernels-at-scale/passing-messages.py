@@ -32,10 +32,10 @@ def draw(rng):
 
     figure = Plot(
         "A graph on the nodes K, L, M, N, P and Q, with the edges <<links>>.",
-        (0, 9),
-        (0, 6),
+        (0.1, 8.9),
+        (0.1, 5.9),
         labels=("", ""),
-        steps=(10, 10),
+        steps=(10, 10),  # no grid
     )
     for u, v in edges:
         figure.line([PLACES[u], PLACES[v]])

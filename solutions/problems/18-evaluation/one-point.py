@@ -67,7 +67,7 @@ def draw(rng):
                 slips=["Showing only that the curve rises. Every ROC curve does."],
             ),
             number(
-                "Find the least AUC that a calibrated model with these two rates can have.",
+                "Find the least AUC of a calibrated model with these rates, and a model that has it.",
                 r"\mathrm{AUC}",
                 area,
                 solution=r"""
