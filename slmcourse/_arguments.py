@@ -167,6 +167,17 @@ def _examine(command: _Command) -> None:
     exam.add_argument("--forms", type=_count, metavar="N", help="default: as before, or 2")
     _add_paper(exam, minutes=90)
 
+    quiz = command("quiz", "write a quiz for Moodle or Canvas into uploads/")
+    quiz.add_argument("name", nargs="?", metavar="NAME", help="default: after the week or chapters")
+    quiz.add_argument("--format", required=True, choices=["moodle", "canvas"])
+    quiz.add_argument("--chapters", metavar="1-4,7", help="whose problems and quick checks")
+    quiz.add_argument(
+        "--week", type=_count, metavar="N", help="of course.toml; default: the current or next"
+    )
+    quiz.add_argument(
+        "--variants", type=_count, default=20, metavar="N", help="of each problem; default: 20"
+    )
+
 
 def _finish(command: _Command) -> None:
     export = command("export", "write the grades as CSV to standard output")
