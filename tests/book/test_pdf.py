@@ -36,7 +36,10 @@ def texts(pdf) -> list[str]:
 
 @pytest.fixture(scope="module")
 def chapter(site):
-    return BeautifulSoup((site / "book" / "07-duality.html").read_text("utf-8"), "html.parser")
+    page = BeautifulSoup((site / "book" / "07-duality.html").read_text("utf-8"), "html.parser")
+    for unprinted in page.select(".practice-section"):
+        unprinted.extract()
+    return page
 
 
 def flat(outline):
