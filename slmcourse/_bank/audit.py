@@ -25,7 +25,7 @@ _FEWEST_DRAWS, _MOST_DRAWS = 80, 1000
 _QUICK_IMPORTS = {*sys.stdlib_module_names, "numpy", "slmcourse"}
 _SYMBOL = r"[a-zA-Z]|\\(?:mathbf|boldsymbol|alpha|beta|gamma|lambda|eta|xi|mu|sigma|ln|sqrt)"
 _BLEMISHES = {
-    r"(?:[-+]|\\cdot|\\times)\s*[-+](?![,)}]|$)": "has two signs in a row",
+    r"(?:(?<![_^])[-+]|\\cdot|\\times)\s*[-+](?![,)}]|$)": "has two signs in a row",
     rf"(?<![\w.^])(?<!frac )(?<![_^]\{{)[01](?:{_SYMBOL})": "has a coefficient of 0 or 1",
     r"\d\.\d{7}|Fraction\(|np\.\w+\(": "has a number as Python prints it",
 }

@@ -55,7 +55,10 @@ def fault_in(file: str, error: Exception) -> CourseError:
 
 
 def ids_under(course: Course, place: str) -> list[str]:
-    """The problems that a chapter's number or id, a problem's id, or a path to either names."""
+    """The problems that chapters' numbers, a chapter's or problem's id, or a path names."""
+    if re.fullmatch(r"\d+([-–,]\d+)+", place):
+        chapters = [course.chapters()[number] for number in chapters_in(course, place)]
+        return [name for chapter in chapters for name in ids_under(course, chapter)]
     parts, known = Path(place.removesuffix(".py")).parts, problem_ids(course)
     name = "/".join(parts[parts.index("problems") + 1 :] if "problems" in parts else parts)
     if name.isdecimal():

@@ -39,7 +39,10 @@ def _set(value: Any, before: str, after: str) -> str:
     if isinstance(value, str):
         return text
     if len(_DOLLARS.findall(before)) % 2 == 0:
-        return text if text.isdecimal() else f"${text}$"
+        if not text.isdecimal():
+            return f"${text}$"
+        would_open_a_list = before.rstrip(" ").endswith("\n") and after.startswith((".", ")"))
+        return text + "\\" * would_open_a_list
     if before.endswith(("^", "_", r"\sqrt")):
         return f"{{{text}}}"
     is_negative, is_plain = text.startswith("-"), text.replace(".", "").isdecimal()

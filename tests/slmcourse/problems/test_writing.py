@@ -41,6 +41,17 @@ def test_a_gap_gets_the_brackets_that_it_needs(text, expected):
     assert filled(text, lambda gap: eval(gap, {"a": -2, "h": F(1, 2), "n": 12})) == expected
 
 
+def test_a_number_that_starts_a_line_opens_no_list():
+    assert (
+        as_html(filled("The rank is\n<<n>>. Hence", lambda _: 1))
+        == "<p>The rank is\n1. Hence</p>\n"
+    )
+
+
+def test_problems_are_shown_for_a_range_of_chapters(bank, slm):
+    assert slm("problems", "7-7").out == slm("problems", "7").out != ""
+
+
 def test_sums_and_values_are_set_as_by_hand():
     assert signed_sum([1, -3, 0, 2], ["x", "y", "z", ""]) == "x - 3y + 2"
     assert signed_sum([0, -1, F(-1, 2), 1], ["x", "y", "z", ""]) == r"-y - \tfrac{1}{2}z + 1"
