@@ -49,8 +49,8 @@ def draw(rng):
         1. It makes no error on its <<N>> training examples. Had their labels been coin tosses, a
            hyperplane could hardly ever have done that.
         2. The first feature has the weight <<w1>> and the standard deviation <<s1>>. The second has
-           the weight <<w2>> and the standard deviation <<s2>>. A typical change in the first moves
-           the score further.
+           the weight <<w2>> and the standard deviation <<s2>>. A change of one standard deviation
+           moves the score further in the first feature than in the second.
         3. Of <<tests>> test examples, <<positives>> are positive, and it gets <<errors>> wrong. That
            is under half the errors of any rule that ignores the input.
         """,

@@ -102,9 +102,16 @@ def draw(rng):
                         "The examples on the line cannot all be given their own label with certainty.",
                     ),
                     (
-                        Fraction(1, 8),
-                        r"Count the examples on the line, and use their share of circles, which need not be $\frac12$.",
+                        Fraction(1, 2 ** len(y)),
+                        "That is the likelihood at zero parameters, which can be improved.",
                     ),
+                    *[
+                        (
+                            Fraction(1, 8),
+                            "The line's three examples do better with a score other than 0.",
+                        )
+                    ]
+                    * (n == 3),
                 ],
             ),
         ],

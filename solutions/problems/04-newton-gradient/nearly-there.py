@@ -57,8 +57,8 @@ def draw(rng):
     return Instance(
         r"""
         We minimise the total logistic loss plus $\lambda\lVert\mathbf{w}\rVert^2$, with no offset.
-        The largest eigenvalue of $X^\top X$ is $s$, and the current gradient is $\mathbf{g}$. A
-        student bounds the excess, $L(\mathbf{w}) - L(\mathbf{w}^*)$, with one mistake.
+        The inputs are the rows of $X$, the largest eigenvalue of $X^\top X$ is $s$, and the current
+        gradient is $\mathbf{g}$. A student bounds the excess, $L(\mathbf{w}) - L(\mathbf{w}^*)$, with one mistake.
 
         1. Every eigenvalue of the Hessian lies between $\mu = 2\lambda$ and $\beta = <<top>>$.
         2. So the excess is now at most $\lVert\mathbf{g}\rVert^2/(2<<below>>)$.
@@ -71,7 +71,7 @@ def draw(rng):
                 solution="The other two are as in the theorem on linear convergence.",
                 marks=[(1, "The step.")],
                 slips=[
-                    (step, "This step is sound, once those before it are.")
+                    (step, "This step is sound, given the right constants.")
                     for step in steps
                     if step != steps[false]
                 ],

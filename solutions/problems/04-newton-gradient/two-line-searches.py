@@ -5,14 +5,14 @@ TRIALS = [Fraction(1, 2**i) for i in range(8)]
 
 @problem("Two line searches", kind="computing", minutes=10, marks=7)
 def draw(rng):
-    h, w = rng.sample(range(1, 9), 2), [rng.choice([-3, -2, -1, 1, 2, 3]) for _ in range(2)]
+    h, w = rng.sample(range(1, 11), 2), [rng.choice([-3, -2, -1, 1, 2, 3]) for _ in range(2)]
     c = rng.choice([Fraction(1, 4), Fraction(1, 3), Fraction(2, 5)])
     g = [a * v for a, v in zip(h, w, strict=True)]
     slope, curvature, value = dot(g, g), dot(h, [v * v for v in g]), Fraction(dot(g, w), 2)
     exact = Fraction(slope, curvature)
     longest = 2 * (1 - c) * exact
     accepted, lower = (next(t for t in TRIALS if t < limit) for limit in (longest, 2 * exact))
-    need(slope <= 100 and exact.denominator <= 36 and accepted < lower < 1)
+    need(slope <= 200 and exact.denominator <= 36 and accepted < lower < 1)
     need(longest not in TRIALS and 2 * exact not in TRIALS)
     objective = signed_sum([Fraction(a, 2) for a in h], ["w_1^2", "w_2^2"])
     along = [value, -slope, Fraction(curvature, 2)]

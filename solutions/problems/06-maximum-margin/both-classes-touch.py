@@ -3,13 +3,17 @@ from itertools import product
 from slmcourse.problems import Fraction, Instance, dot, need, problem, table, vector, written
 
 STEPS = [d for d in product(range(-4, 5), repeat=2) if all(d)]
+# The step between the two support vectors, and the student's direction, which is another.
+SHAPES = [
+    (d, u)
+    for d, u in product(STEPS, [(1, 0), (0, 1), (1, 1), (1, -1)])
+    if abs(dot(u, d)) in (1, 2) and dot(d, d) in (5, 8, 10, 20) and u[0] * d[1] != u[1] * d[0]
+]
 
 
 @problem("Both classes touch the band", kind="flaw", minutes=11, marks=7)
 def draw(rng):
-    d, e = rng.sample(STEPS, 2)
-    u = rng.choice([(1, 0), (0, 1), (1, 1), (1, -1)])
-    need(dot(u, d) in (1, 2, -1, -2) and dot(d, d) in (5, 8, 10, 20) and u[0] * d[1] != u[1] * d[0])
+    (d, u), e = rng.choice(SHAPES), rng.choice(STEPS)
     theirs, w = [Fraction(2 * v, dot(u, d)) for v in u], [Fraction(2 * v, dot(d, d)) for v in d]
     need(dot(theirs, e) > 2 < dot(w, e))
     x2 = rng.randint(-2, 2), rng.randint(-2, 2)
@@ -47,7 +51,7 @@ def draw(rng):
                 solution="""
                 Step 3. The second step shows that the band cannot be widened by sliding it or by
                 rescaling the weights. It may still be widened by *turning* it. Both classes touch
-                the band at the solution, but they do so for every separating direction.
+                the band at the solution, but any separating direction can be made to do that.
                 """,
                 marks=[(1, "Step 3."), (1, "Other directions have not been ruled out.")],
                 slips=[

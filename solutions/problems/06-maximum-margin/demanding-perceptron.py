@@ -37,7 +37,7 @@ def draw(rng):
         """,
         [
             number(
-                r"Find the most, $K$, that one update can add to $\lVert\mathbf{w}\rVert^2$ on such data.",
+                r"Over all such data and all $\rho$, find the most, $K$, that one update can add to $\lVert\mathbf{w}\rVert^2$.",
                 "K",
                 K,
                 solution=r"""
@@ -79,7 +79,7 @@ def draw(rng):
                 slips=[r"Bounding the length by $T$ times the longest input, which is too weak."],
             ),
             number(
-                r"With another $\theta$, and its own $K$, this guarantee is $<<share>>\rho$. Find that $\theta$.",
+                r"Another $\theta$, with its own $K$, makes the guarantee $\theta\rho/K$ equal to $<<share>>\rho$. Find it.",
                 r"\theta",
                 needed,
                 solution=r"""
