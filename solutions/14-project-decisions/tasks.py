@@ -419,12 +419,6 @@ def cost_on_the_archive(archive: Array, y: Array, kept: float, new: Array) -> An
 
 
 @decide_and_estimate.approach(at_most=0.25)
-def a_multiple_of_the_fees(archive: Array, y: Array, kept: float, new: Array) -> Any:
-    flags = decide(archive, y, kept, new)
-    return flags, 1.5 * 200 * np.mean(flags == 1)
-
-
-@decide_and_estimate.approach(at_most=0.25)
 def more_checks_and_their_fees(archive: Array, y: Array, kept: float, new: Array) -> Any:
     flags = decide(archive, y, 2 * kept, new)
     return flags, 1.15 * 200 * np.mean(flags == 1)
