@@ -9,6 +9,7 @@ from typing import Literal
 
 import yaml
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
 
 from slmcourse._bank.browser import mathjax_scripts, opened
 from slmcourse._bank.drawing import Draw, Purpose, distinct
@@ -21,6 +22,7 @@ from slmcourse._printing import as_pdf, printer
 from slmcourse.problems._model import Problem
 
 _SPARE = 12  # instances to choose a form's from
+_BEFORE_A_STOP = re.compile(r'<span class="math">\\\([^<]*</span>[.,;:?)]+')
 
 
 @dataclass(frozen=True)
@@ -68,13 +70,18 @@ def _course_title(course: Course) -> str:
     return course.settings.course.title or str((config or {}).get("title", ""))
 
 
+def _with_stops_held(html: Markup) -> Markup:
+    """Or a browser may break the line between a formula and its full stop."""
+    return Markup(_BEFORE_A_STOP.sub(r'<span style="white-space: nowrap">\g<0></span>', str(html)))
+
+
 def as_page(course: Course, paper: Paper) -> str:
     environment = Environment(
         loader=PackageLoader("slmcourse._papers"), autoescape=True, undefined=StrictUndefined
     )
     environment.filters.update(
-        html=as_html,
-        line=as_line,
+        html=lambda text: _with_stops_held(as_html(text)),
+        line=lambda text: _with_stops_held(as_line(text)),
         css=lambda text: "".join(f"\\{ord(c):06x}" for c in text),
         letter=lambda index: chr(ord("a") + index),
     )

@@ -37,7 +37,8 @@ def test_an_exam_has_forms_and_keys_and_obeys_its_file(bank, slm, chromium):
     assert "Page 2 of 4" in first and "Maximises it" not in " ".join(paper)
     code = re.search(r"Paper (\w{6})", cover)[1]
     assert code in pages(folder / "A-key.pdf")[0] and code not in pages(folder / "B-key.pdf")[0]
-    assert "Maximises it" in " ".join(pages(folder / "A-key.pdf"))
+    key = " ".join(pages(folder / "A-key.pdf"))
+    assert "Maximises it" in key and "span" not in key and "frac" not in key
     a, b = numbers(folder / "A.pdf"), numbers(folder / "B.pdf")
     assert len(a) == 2 and a == numbers(folder / "A-key.pdf") and b == numbers(folder / "B-key.pdf")
     for (p, q), (r, s) in zip(a, b, strict=True):

@@ -1,6 +1,7 @@
 """Writing a problem: the helpers, the split by purpose, and the audit's power to find a fault."""
 
 import io
+import re
 import xml.etree.ElementTree as ET
 from fractions import Fraction as F
 
@@ -49,7 +50,9 @@ def test_a_number_that_starts_a_line_opens_no_list():
 
 
 def test_problems_are_shown_for_a_range_of_chapters(bank, slm):
-    assert slm("problems", "7-7").out == slm("problems", "7").out != ""
+    for name in ("01-one/a", "02-two/b", "04-four/c"):
+        bank.add(name)
+    assert re.findall(r"\((\d\d-\w+/\w):", slm("problems", "2-4").out) == ["02-two/b", "04-four/c"]
 
 
 def test_sums_and_values_are_set_as_by_hand():
