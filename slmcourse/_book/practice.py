@@ -52,7 +52,8 @@ def draw_practice(course: Course, sources: Sources, store: Path, environment: st
     chapters = [number for number, name in course.chapters().items() if name in pages]
     folders = (Path(module.__path__[0]) for module in (_bank, problems))
     code = digest(environment, Path(__file__).read_bytes(), *map(files_in, folders))
-    outdated, drawn = set(store.glob("*.json")), []
+    outdated = set(store.glob("*.json"))
+    drawn: list[dict[str, Any]] = []
     for name in problem_ids(course, chapters):
         path = store / f"{digest(code, name, (folder_of(course) / f'{name}.py').read_bytes())}.json"
         if not path.is_file():
@@ -109,7 +110,11 @@ def _part(part: Part) -> dict[str, Any]:
     def typed(answer: Any) -> Any:
         return [*map(float, answer)] if part.is_numeric else part.options.index(answer)
 
-    shown = {"form": part.form, "prompt": _html(part.prompt), "working": _working(part)}
+    shown: dict[str, Any] = {
+        "form": part.form,
+        "prompt": _html(part.prompt),
+        "working": _working(part),
+    }
     if part.form == "written":
         return shown
     shown["answer"] = typed(part.answer)
