@@ -23,7 +23,7 @@ def draw(rng):
         are at <<tips>>, and the labels are <<y>>.""",
         (0, X[-1] + 2),
         (-1.25, 1.25),
-        labels=("x", "score f(x)"),
+        labels=("x", "f(x)"),
         steps=(2, 0.25),
         same_scale=False,
     )

@@ -15,7 +15,7 @@ def draw(rng):
     alpha = Fraction(2, kappa)
     b = 1 - alpha * (K11 - K12)
     score = alpha * (k1 - k2) + b
-    need(K12 and b and score and tidy(alpha, denominator=20))
+    need(K12 not in (0, K11, K22) and b and score and tidy(alpha, denominator=20))
 
     def check():
         from slmlib import kernels, svm

@@ -1,14 +1,25 @@
-from slmcourse.problems import Fraction, Instance, dot, need, problem, tidy, vector, written
+from slmcourse.problems import (
+    Fraction,
+    Instance,
+    dot,
+    need,
+    problem,
+    signed_sum,
+    tidy,
+    vector,
+    written,
+)
 
 
 @problem("Staying near an old model", kind="proof", minutes=17, marks=10, hard=True, exam_only=True)
 def draw(rng):
     old, x = [rng.choices([-2, -1, 1, 2], k=3) for _ in range(2)]
-    y, lam = rng.choice([1, -1]), rng.choice([1, 2, 3])
+    y, lam = rng.choice([1, -1]), Fraction(rng.choice([1, 2, 4, 8]), 4)
     m, squared = y * dot(old, x), dot(x, x)
     corner, peak = Fraction(1 - m, squared), Fraction(1, 2 * lam)
     need(m < 0 and corner != peak and squared <= 9 and tidy(corner, denominator=6))
     t, other = sorted([corner, peak])
+    penalty = signed_sum([lam * squared], ["t^2"])
     verdict = (
         "The corner comes first, and beyond it only the penalty changes, which rises."
         if t == corner
@@ -22,7 +33,7 @@ def draw(rng):
         import cvxpy as cp
 
         w = cp.Variable(3)
-        objective = cp.pos(1 - y * (w @ x)) + lam * cp.sum_squares(w - old)
+        objective = cp.pos(1 - y * (w @ x)) + float(lam) * cp.sum_squares(w - old)
         cp.Problem(cp.Minimize(objective)).solve(solver="CLARABEL")
         return [w.value]
 
@@ -78,7 +89,7 @@ def draw(rng):
                 solution=r"""
                 Write $\mathbf{w} = \mathbf{w}_0 + ty\mathbf{x}$. The old margin is $<<m>>$, and
                 $\lVert\mathbf{x}\rVert^2 = <<squared>>$, so
-                $$L = \max(<<1 - m>> - <<squared>>t, 0) + <<lam * squared>>t^2.$$
+                $$L = \max(<<1 - m>> - <<squared>>t, 0) + <<penalty>>.$$
                 The hinge has its corner at $t = <<corner>>$. While it is positive, $L$ follows a
                 parabola that is least at $t = <<peak>>$. <<verdict>> So $t = <<t>>$.
                 """,

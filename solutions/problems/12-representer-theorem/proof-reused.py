@@ -4,6 +4,8 @@ from slmcourse.problems import Fraction, Instance, choice, dot, need, problem, t
 
 GRID = list(product(range(-2, 3), repeat=3))
 NORMALS = [n for n in GRID if dot(n, n) in (3, 6)]
+SHORT = [x for x in GRID if 0 < dot(x, x) <= 6]
+PLANES = {n: [x for x in SHORT if dot(x, n) == 0] for n in NORMALS}
 REASONS = {
     2: r"The term in $\mathbf{z}$ is not a function of the training scores. Since $\mathbf{z}$ is "
     r"not in the span, removing $\mathbf{w}_\perp$ can change it.",
@@ -16,8 +18,9 @@ REASONS = {
 
 @problem("A proof used again", kind="flaw", minutes=14, marks=8)
 def draw(rng):
-    normal, fault = rng.choice(NORMALS), rng.randint(2, 4)
-    x1, x2 = rng.sample([x for x in GRID if dot(x, normal) == 0 and 0 < dot(x, x) <= 6], 2)
+    # Few draws refute step 2 or 3, so these are tried more often.
+    normal, (fault,) = rng.choice(NORMALS), rng.choices([2, 3, 4], [5, 7, 1])
+    x1, x2 = rng.sample(PLANES[normal], 2)
     need(0 < dot(x1, x2) ** 2 < dot(x1, x1) * dot(x2, x2))
     beta, bound = rng.choices([-3, -2, -1, 1, 2, 3], k=2), rng.choice([40, 50, 60])
     parallel = [dot(beta, column) for column in zip(x1, x2, strict=True)]
@@ -25,9 +28,9 @@ def draw(rng):
     scores, K = [dot(w, x1), dot(w, x2)], [[dot(p, q) for q in (x1, x2)] for p in (x1, x2)]
     need(all(scores) and dot(w, w) < 40)
     y = [1 if score > 0 else -1 for score in scores]
-    z = rng.choice([x for x in GRID if dot(x, x) == 2])
+    z = rng.choice([x for x in SHORT if dot(x, x) == 2])
     extra, penalty, value = {
-        2: (r" + (\mathbf{w}^\top\mathbf{z})^2", r"\lVert\mathbf{w}\rVert^2", lambda v: dot(v, z) ** 2 + dot(v, v)),
+        2: (r"(\mathbf{w}^\top\mathbf{z})^2 + ", r"\lVert\mathbf{w}\rVert^2", lambda v: dot(v, z) ** 2 + dot(v, v)),
         3: ("", r"\lvert w_1\rvert + \lvert w_2\rvert + \lvert w_3\rvert", lambda v: sum(map(abs, v))),
         4: ("", rf"\max(\lVert\mathbf{{w}}\rVert^2, {bound})", lambda v: max(dot(v, v), bound)),
     }[fault]  # fmt: skip
@@ -53,7 +56,7 @@ def draw(rng):
         r"""
         The inputs $\mathbf{x}_1 = <<x1>>$ and $\mathbf{x}_2 = <<x2>>$ have the labels
         $y_1 = <<y[0]>>$ and $y_2 = <<y[1]>>$. The objective is $L = E + R$, where
-        $$E(\mathbf{w}) = \sum_i \max(1 - y_i\mathbf{w}^\top\mathbf{x}_i, 0)<<extra>>, \qquad
+        $$E(\mathbf{w}) = <<extra>>\sum_i \max(1 - y_i\mathbf{w}^\top\mathbf{x}_i, 0), \qquad
         R(\mathbf{w}) = <<penalty>>.$$<<given>> A student adapts the proof of the representer theorem.
 
         1. Any $\mathbf{w}$ is $\mathbf{w}_\parallel + \mathbf{w}_\perp$, with $\mathbf{w}_\parallel$ in
