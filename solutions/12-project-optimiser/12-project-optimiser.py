@@ -123,8 +123,8 @@ check("hessian_times")
 # ## Task 2: learning from every step ({{points}})
 #
 # An ordinary step also tells you about the curvature, at no extra cost. Keep a symmetric matrix
-# $\mathbf{P}$, of any size, as your guess at $\mathbf{H}^{-1}$. If a step $\mathbf{s}$ changed the gradient by
-# $\mathbf{u}$, the next guess should obey the *secant condition*
+# $\mathbf{P}$ as your guess at $\mathbf{H}^{-1}$; again $D$ is arbitrary. If a step $\mathbf{s}$ changed
+# the gradient by $\mathbf{u}$, the next guess $\mathbf{P}'$ should obey the *secant condition*
 # $\mathbf{P}'\mathbf{u} = \mathbf{s}$. It should also keep what the step says nothing about:
 # $\mathbf{a}^\top\mathbf{P}'\mathbf{b} = \mathbf{a}^\top\mathbf{P}\mathbf{b}$ whenever $\mathbf{a}$
 # and $\mathbf{b}$ are both orthogonal to $\mathbf{s}$.
@@ -178,8 +178,10 @@ check("secant_update")
 #
 # {{thresholds}}
 #
-# `practice("minimise_blind")` is a list of practice sites, for the helpers of the set-up cell. Begin
-# with gradient descent, and use the plot below to see what holds it back.
+# `practice("minimise_blind")` is a list of practice sites. For one of them, `table(site)` gives its
+# data, and `progress(method, site)[-1]` is a method's score. Only the check enforces the budget, so
+# count the calls yourself in an experiment. Begin with gradient descent. The plot below shows how far
+# it gets, and the eigenvalues of $\mathbf{X}^\top\mathbf{X}$ show what holds it back.
 #
 # <details><summary>Hint 1: what to spend calls on</summary>
 #
@@ -267,9 +269,13 @@ plt.show()
 # <details><summary>Hint 2: zeros, in plain sight or not</summary>
 #
 # Are some entries zero at every site? Then list each column's partners, and reorder the columns so
-# that partners stand together. If not, other coordinates $\mathbf{w} = \mathbf{B}\mathbf{z}$ may have
-# zeros: the Hessian is then $\mathbf{B}^\top\mathbf{H}\mathbf{B}$. Read what `scipy.linalg.eigh` does
-# with two matrices, and test its result on a third.
+# that partners stand together.
+#
+# If not, other coordinates $\mathbf{w} = \mathbf{B}\mathbf{z}$ may have zeros. The gradient in
+# $\mathbf{z}$ is $\mathbf{B}^\top\mathbf{g}$, and the Hessian is $\mathbf{B}^\top\mathbf{H}\mathbf{B}$.
+# Read what `scipy.linalg.eigh` does with two matrices. Give it one site's Hessian and the mean of four,
+# and test its $\mathbf{B}$ on the fifth site. Two single sites are not enough if some of the eigenvalues
+# come out equal, because any mixture of their eigenvectors then suits those two, and not the others.
 #
 # </details>
 #
@@ -382,7 +388,7 @@ if ready("minimise_informed"):
 # | whole | 6.00 ± 0.00 |
 # | the other sites' average Hessian in place of the probes | 0.06 ± 0.14 |
 # | no secant updates | 5.33 ± 1.15 |
-# | the first step not doubled | 5.93 ± 0.15 |
+# | the starting matrix not doubled | 5.93 ± 0.15 |
 # | neither updates nor doubling | 2.40 ± 0.31 |
 #
 # The probes matter most: without the site's own curvature almost nothing is gained. The updates and
@@ -393,7 +399,8 @@ if ready("minimise_informed"):
 # *Rubric.*
 #
 # - [1] Removes or varies one ingredient at a time, with the same sites and budget.
-# - [1] Tests on sites that the method was not fitted to.
+# - [1] Tests on sites that the method was not fitted to, or shows that leaving a site out would not
+#   change the method.
 # - [1] Gives numbers with their spread over sites.
 # - [1] Draws a conclusion about the ingredients that follows from those numbers.
 # - [1] Forecasts the hidden result, with an uncertainty or a reason for caution.

@@ -3,7 +3,7 @@
 #
 # A laboratory studies a family of receptors, each of which binds some chain molecules and ignores
 # others. A chain is a string in the twelve letters A to L. For every new receptor the laboratory can
-# afford to measure 40 strings, and wants a support vector machine to predict the rest. So far the
+# afford to measure 40 strings, and wants a support vector machine to predict the rest. On whole chains the
 # usual string kernels have done no better than a coin. Yet the receptors are relatives, and six of them
 # have been measured at length. Find out from those what the family pays attention to, and build it
 # into a kernel. (The molecules are simulated.)
@@ -266,7 +266,7 @@ if ready("contact_counts", "alignment"):
 # | in nature | what it would mean here |
 # |---|---|
 # | A helix brings together letters that are some way apart. | The contacts are $(i, i + d)$, for one distance $d$. |
-# | An enzyme finds its place by a *landmark*, a word that every chain has somewhere. | Places count from the landmark, and not from the start. |
+# | An enzyme finds its place by a *landmark*, a word that every chain has somewhere, though not always in the same spelling. | Places count from the landmark, and not from the start. |
 # | Only one domain of a protein does the binding. | The contacts lie in one stretch, or on one side of a landmark. |
 # | A gene is read in steps of several letters. | Only every second, third or fourth place takes part. |
 # | A strand folds back on itself, as a hairpin. | As one place of a contact moves left, the other moves right. |
@@ -307,7 +307,8 @@ if ready("contact_counts", "alignment"):
 # That is too many Gram matrices, but you need none. With classes of equal size, the alignment's numerator
 # is $\lVert\sum_n y_n\boldsymbol{\phi}_n\rVert^2$, the sum of the squares in a table of excesses like those
 # drawn for the fragments. Add it up over the receptors, and divide by the number of chains that are long
-# enough to have the contact. A map then takes under a minute with plain loops.
+# enough to have the contact. A map then takes under a minute with plain loops. Chance gives values of
+# about 1, so let the colours run from 1 to 2, or a few bright entries may hide the rest.
 #
 # A stripe right across a map means that one place tells you something on its own. What might its partner
 # be? Where a map is hard to read, near its edges or at a landmark, continue the pattern and let the accuracy
@@ -378,10 +379,10 @@ check("chain_gram")
 if ready("chain_gram"):
     figure, panels = plt.subplots(1, 3, figsize=(10, 3.6), layout="constrained")
     for number, (panel, (chains, binds)) in enumerate(zip(panels, published, strict=False)):
-        yours, order = np.asarray(chain_gram(chains), dtype=float), np.argsort(binds)
+        yours, by_label = np.asarray(chain_gram(chains), dtype=float), np.argsort(binds)
         yours = yours - yours.mean(axis=0) - yours.mean(axis=1)[:, None] + yours.mean()
         limit = 2 * yours.std()
-        panel.imshow(yours[order][:, order], vmin=-limit, vmax=limit, cmap="RdBu_r")
+        panel.imshow(yours[by_label][:, by_label], vmin=-limit, vmax=limit, cmap="RdBu_r")
         panel.set(title=f"receptor {number}: {accuracy(yours, binds):.0f}% right")
         panel.set_xticks([50, 150], ["ignored", "bound"])
         panel.set_yticks([50, 150], ["ignored", "bound"])
