@@ -19,6 +19,8 @@ from slmcourse._quizzes.questions import (
 
 _MATHS = re.compile(r'(?<=class="math">)[^<]*')
 _LIKE_A_GAP = re.compile(r"\{(?=\d*:[A-Z_]+:|#\d)")
+# A box is as wide as its longest answer, which would give a short one away.
+_WIDE = -98765432.125
 _TEX_IN_A_GAP = {r"\}": r"\rbrace ", "~": "\\ "}
 
 
@@ -66,9 +68,11 @@ def _add_question(
 def _cloze(steps: Sequence[Step]) -> str:
     """Weights must be whole, so all are multiplied until each part's marks can be shared out."""
     scale = math.lcm(*(len(s.blanks) // math.gcd(s.marks, len(s.blanks)) or 1 for s in steps))
-    text = ""
+    text, first_typed = "", next((step for step in steps if step.blanks), None)
     for step in steps:
         text += _outside(step.text)
+        if step is first_typed:
+            text += how_to_type([blank for each in steps for blank in each.blanks])
         weight = step.marks * scale // (len(step.blanks) or 1)
         for blank in step.blanks:
             text += f"<p>{_outside(blank.label)} = {{{weight}:NUMERICAL:{_numbers(blank)}}}</p>"
@@ -77,8 +81,7 @@ def _cloze(steps: Sequence[Step]) -> str:
                 _alternative(o.is_right, _inside(o.text), o.feedback) for o in step.options
             )
             text += f'<div style="margin-bottom:1em">{{{weight}:MCV:{options}}}</div>'
-    blanks = [blank for step in steps for blank in step.blanks]
-    return text + (how_to_type(blanks) if blanks else "")
+    return text
 
 
 def _numbers(blank: Blank) -> str:
@@ -89,8 +92,9 @@ def _numbers(blank: Blank) -> str:
         reasons.setdefault(same, []).append(why)
     answers = [(True, blank.value, "")]
     answers += [(False, v, "<br>Or: ".join(dict.fromkeys(whys))) for v, whys in reasons.items()]
+    answers.append((False, _WIDE, ""))
     return "~".join(
-        _alternative(is_right, f"{value + 0.0:.12g}:{blank.tolerance:.12g}", why)
+        _alternative(is_right, f"{round(value, 6) + 0.0:.12g}:{blank.tolerance:.12g}", why)
         for is_right, value, why in answers
     )
 

@@ -8,6 +8,7 @@ from slmcourse._book.omitted_labels import words_for_labels
 from slmcourse._book.quiz import read_quiz
 from slmcourse._course import Course
 from slmcourse._course.outline import NOT_HERE
+from slmcourse._errors import CourseError
 from slmcourse._quizzes.questions import Group, Question, Step, Unfit, html, lettered
 from slmcourse._quizzes.variants import Outcome
 
@@ -99,7 +100,11 @@ class Book:
         numbers = {name: number for number, name in course.all_chapters().items()}
         for page in course.pages():
             where = f"({NOT_HERE})" if page in course.outline.omitted else "in the book"
-            for label, words in words_for_labels(course, numbers.get(page, 0), page).items():
+            try:
+                found = words_for_labels(course, numbers.get(page, 0), page)
+            except UnicodeDecodeError:
+                raise CourseError(f"book/{page}.md is not UTF-8. Save it as that.") from None
+            for label, words in found.items():
                 if page in numbers or words.startswith("“"):  # other pages number differently
                     labels[label] = f"{words} {where}"
         return labels

@@ -149,10 +149,10 @@ def test_awkward_texts_and_vectors_survive_a_cloze(bank, slm):
         check_moodle(problem, question)
     text, gaps, _ = questions[0]
     assert [weight for weight, _ in gaps] == [3, 1, 1, 1]
-    assert [len(answers) for _, answers in gaps] == [2, 2, 2, 2]
+    assert [len(answers) for _, answers in gaps] == [2, 3, 3, 3]
     assert moodle_marks(gaps[2][1], Decimal(1)) == (False, "First.<br>Or: Second.")
     assert "Prove it." in text and "Never shown." not in text and "<b>" not in text
-    assert b"{1:SA:" not in content  # which Moodle would take for a gap
+    assert "{1:SA:" not in text  # which Moodle would take for a gap
 
 
 def test_canvas_gets_no_zero_and_each_part_its_own_numbers(bank, slm):
