@@ -60,8 +60,8 @@ def draw(rng):
             ),
             vector(
                 r"""
-                The segment from $\mathbf{x}_3$ to $\mathbf{x}_4$ meets that between the positive
-                examples exactly when $t_{\min} \le t \le t_{\max}$. Find these limits.
+                The segment from $\mathbf{x}_3$ to $\mathbf{x}_4$ meets the one from $\mathbf{x}_1$
+                to $\mathbf{x}_2$ exactly when $t_{\min} \le t \le t_{\max}$. Find these limits.
                 """,
                 [r"t_{\min}", r"t_{\max}"],
                 [low, high],
@@ -78,7 +78,7 @@ def draw(rng):
                 slips=[
                     (
                         [x1[0], x2[0]],
-                        r"The shadow is cast from $\mathbf{x}_3$, not straight upwards.",
+                        r"Follow the rays from $\mathbf{x}_3$ through these examples, not vertical lines.",
                     )
                 ],
             ),

@@ -2,8 +2,8 @@ from slmcourse.problems import Fraction, Instance, choice, number, problem, writ
 
 REASONS = [
     r"""
-    A hyperplane fits coin tosses half the time at two examples for each parameter, and almost
-    always at fewer. Here there are <<N>> examples for <<D + 1>> parameters.
+    A hyperplane fits coin tosses half the time at two examples for each parameter, almost
+    always at far fewer, and hardly ever at far more. Here there are <<N>> examples for <<D + 1>> parameters.
     """,
     r"""
     One standard deviation moves the score by the weight times that deviation. This is
@@ -44,7 +44,7 @@ def draw(rng):
     return Instance(
         r"""
         A report describes a linear classifier with <<D>> features, which are noisy real
-        measurements. Its figures are right, but one of its three conclusions is false.
+        measurements. Its figures are right, but one of its three claims is false.
 
         1. It makes no error on its <<N>> training examples. Had their labels been coin tosses, a
            hyperplane could hardly ever have done that.
@@ -70,7 +70,7 @@ def draw(rng):
                 slips=["Doubting the claim in general terms. With other figures it could be true."],
             ),
             number(
-                "Find the least test error, as a fraction, of a rule that ignores the input.",
+                "What share of the test examples does the best rule that ignores the input get wrong?",
                 r"\text{baseline}",
                 Fraction(positives, tests),
                 solution="It names the commoner class, and errs on the <<positives>> positive examples.",

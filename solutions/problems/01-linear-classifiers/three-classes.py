@@ -25,23 +25,29 @@ def draw(rng):
     meet = solve([u, v], [-p, -q])
     first, second = u[1] * h + p, v[1] * h + q
     low, high = Fraction(-first, u[0]), Fraction(first - second, v[0] - u[0])
-    need(p and q and low < high and tidy(meet, low, high, denominator=2))
+    need(all(mean) and p and q and low < high and tidy(meet, low, high, denominator=2))
     names = ["x_1", "x_2", ""]
     f1, f2 = signed_sum([*u, p], names), signed_sum([*v, q], names)
 
     def check():
         import numpy as np
+        from scipy.optimize import least_squares
 
-        means = np.array([u, v, (0, 0)]) + np.array(mean)
+        weights, probes = np.array([u, v, (0, 0)]), np.array([(0, 0), (1, 0), (0, 1)])
+
+        def misfit(means):  # of the nearest-mean rule's scores, from squared distances alone
+            squares = np.sum((probes[:, None] - means.reshape(3, 2)) ** 2, axis=2)
+            return ((squares[:, 2:] - squares) / 2 - probes @ weights.T - [p, q, 0])[:, :2].ravel()
+
+        fit = least_squares(misfit, weights.ravel(), method="lm")
+        assert fit.cost < 1e-12 and np.linalg.matrix_rank(fit.jac) == 6
+        means = fit.x.reshape(3, 2)
         t = np.arange(-60, 60, 0.25) + 0.125
         line = np.column_stack([t, np.full_like(t, h)])
         nearest = np.linalg.norm(line[:, None] - means, axis=2).argmin(axis=1)
-        scores = line @ np.array([u, v, (0, 0)]).T + [p, q, 0]
-        assert np.array_equal(nearest, scores.argmax(axis=1))
         # The centre of the circle through the three means.
         centre = np.linalg.solve(np.c_[2 * means, np.ones(3)], np.sum(means**2, axis=1))[:2]
-        third = np.linalg.solve([u, v], [-p - np.dot(u, u) / 2, -q - np.dot(v, v) / 2])
-        return [centre, t[nearest == 0][[0, -1]] + [-0.125, 0.125], third]
+        return [centre, t[nearest == 0][[0, -1]] + [-0.125, 0.125], means[2]]
 
     return Instance(
         r"""
@@ -82,9 +88,9 @@ def draw(rng):
             ),
             vector(
                 r"""
-                The classifier is a nearest-mean rule. Its scores came from
-                $\boldsymbol{\mu}_k^\top\mathbf{x} - \frac12\lVert\boldsymbol{\mu}_k\rVert^2$, by
-                subtracting the third from all three. Find the mean of class 3.
+                The classifier is a nearest-mean rule. We computed each class's
+                $\boldsymbol{\mu}_k^\top\mathbf{x} - \frac12\lVert\boldsymbol{\mu}_k\rVert^2$, and
+                subtracted that of class 3 from all three. Find the mean of class 3.
                 """,
                 r"\boldsymbol{\mu}_3",
                 mean,

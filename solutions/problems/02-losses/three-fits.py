@@ -1,16 +1,17 @@
-from slmcourse.problems import Instance, choice, need, problem, table, vector, written
+from slmcourse.problems import Instance, choice, problem, table, vector, written
 
 
 @problem("Three fits from a solver", kind="flaw", minutes=10, marks=6)
 def draw(rng):
-    low = rng.randint(2, 4)
-    high = low + rng.randint(2, 4)
-    lams = sorted(rng.sample([v for v in range(1, 11) if v not in (low, high)], 3))
+    low, bad = rng.randint(3, 4), rng.randrange(3)
+    high = low + rng.randint(3, 4)
+    # The values at which each fit is the best of the three. The bad fit gets a neighbour's.
+    ranges = [range(1, low), range(low + 1, high), range(high + 1, high + 4)]
+    ranges[bad] = ranges[rng.choice([0, 2]) if bad == 1 else 1]
+    lams = sorted(v for r in dict.fromkeys(ranges) for v in rng.sample(r, ranges.count(r)))
     S = sorted(rng.sample(range(1, 10), 3), reverse=True)
     E = [rng.randint(2, 9)]
     E += [E[0] + low * (S[0] - S[1]), E[0] + low * (S[0] - S[1]) + high * (S[1] - S[2])]
-    bad = rng.randrange(3)
-    need([lams[0] > low, not low < lams[1] < high, lams[2] < high] == [i == bad for i in range(3)])
     values = [e + lams[bad] * s for e, s in zip(E, S, strict=True)]
     better = values.index(min(values))
     fits = [f"Fit {i}." for i in (1, 2, 3)]

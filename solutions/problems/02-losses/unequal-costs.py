@@ -78,13 +78,13 @@ def draw(rng):
                 ],
             ),
             number(
-                "At another input the best score is $<<seen>>$. Find its probability of the label $+1$.",
+                "At another input the best score is $<<seen>>$. Find $p$ there.",
                 "p",
                 odds / (1 + odds),
                 solution=r"""
                 The same condition gives the odds,
-                $\frac{p}{1 - p} = \frac{1 + z}{<<c>>(1 - z)} = <<odds>>$, and $p$ is the odds
-                divided by one more than the odds.
+                $\frac{p}{1 - p} = \frac{1 + z}{<<c>>(1 - z)} = <<odds>>$. Odds of $o$ mean
+                $p = o/(1 + o)$.
                 """,
                 marks=[(1, "Solves the condition for $p$ or its odds."), (1, "The probability.")],
                 slips=[

@@ -5,20 +5,20 @@ from slmcourse.problems import Fraction, Instance, Plot, dot, need, number, prob
 GRID = list(product(range(1, 8), repeat=2))
 
 
-@problem("How likely can the labels be?", kind="picture", minutes=16, marks=10, hard=True)
+@problem("Where is the fit heading?", kind="picture", minutes=16, marks=10, hard=True)
 def draw(rng):
     w = rng.choice([1, -1]), rng.choice([1, -1, 2, -2])
     centre, s = (rng.randint(3, 5), rng.randint(3, 5)), rng.choice([1, -1])
     b = -dot(w, centre)
     # Steps along the line, and labels that are symmetric about their middle.
-    row = rng.choice([{-1: s, 0: -s, 1: s}, {-1: s, 0: -s, 1: -s, 2: s}])
-    X = [(centre[0] + t * w[1], centre[1] - t * w[0]) for t in row]
+    row = rng.choice([(s, -s, s), (s, -s, -s, -s, s), (s, -s, s, -s, s), (s, s, -s, s, s)])
+    steps = range(-(len(row) // 2), len(row) // 2 + 1)
+    X = [(centre[0] + t * w[1], centre[1] - t * w[0]) for t in steps]
     need(b and set(X) <= set(GRID))
-    n, y = len(row), [*row.values(), 1, 1, -1, -1]
+    n, y = len(row), [*row, 1, 1, -1, -1]
     for side in (1, -1):
         X += rng.sample([x for x in GRID if 2 <= side * (dot(w, x) + b) <= 5], 2)
-    share = Fraction(y[:n].count(1), n)
-    best = share ** y[:n].count(1) * (1 - share) ** y[:n].count(-1)
+    share = Fraction(row.count(1), n)
     circles, triangles = (
         sorted(x for x, t in zip(X, y, strict=True) if t == side) for side in (1, -1)
     )
@@ -40,7 +40,7 @@ def draw(rng):
         fit = logistic.fit(X, y, 1e-9)
         return [
             {t for t in both if linear.margins(t[:2], X, y, t[2]).min() > -1e-9},
-            np.exp(logistic.log_likelihood(fit.w, X, y, fit.b)),
+            fit.probabilities(X[:1])[0],
         ]
 
     return Instance(
@@ -55,9 +55,10 @@ def draw(rng):
                 ["w_1", "w_2", "b"],
                 [*w, b],
                 solution=r"""
-                On the line from $<<X[0]>>$ to $<<X[n - 1]>>$, one class lies between two examples
-                of the other. A linear score cannot change sign twice along a line, so it must be 0
-                all along this one. The weights point towards the circles that are off the line.
+                On the line from $<<X[0]>>$ to $<<X[n - 1]>>$, an example of one class lies between
+                two of the other. Its score is a weighted average of theirs, so the three margins
+                avoid being negative only if the score is 0 all along the line. The weights point
+                towards the circles that are off the line.
                 """,
                 marks=[(1, "The line."), (1, "Its equation."), (1, "The sign.")],
                 slips=[([-v for v in (*w, b)], "The circles need the positive scores.")],
@@ -79,39 +80,38 @@ def draw(rng):
                 ],
             ),
             number(
-                "Find the least upper bound of the likelihood.",
-                r"\sup\text{ likelihood}",
-                best,
+                r"""
+                Along a sequence of classifiers, the likelihood tends to its least upper bound. Find
+                the limit of the probability that they give to the label $+1$ at $<<X[0]>>$.
+                """,
+                "p",
+                share,
                 solution=r"""
-                Adding ever larger multiples of that classifier sends the four factors off the line
-                to 1, and leaves the others alone. So we need the best fit on the line. Its labels
-                are symmetric about their middle, so reflecting a fit gives one as good, and by
-                convexity their average, a constant score, is no worse. The best constant
-                probability is the share of circles there, $<<share>>$, which gives
-                $<<share>>^<<y[:n].count(1)>> \cdot <<1 - share>>^<<y[:n].count(-1)>>$.
+                Adding ever larger multiples of the classifier found above sends the four factors
+                off the line to 1, and leaves the others alone. So the scores on the line must tend
+                to the best fit to its <<n>> examples alone. That fit is unique, because their loss
+                is strictly convex in the score's slope and offset along the line. Their labels are
+                symmetric about the middle one, so the fit equals its own reflection, and is
+                constant. The best constant probability is the share of circles, <<row.count(1)>>
+                out of <<n>>.
                 """,
                 marks=[
                     (1, "The factors off the line tend to 1."),
-                    (1, "By symmetry, or a zero gradient, the best score on the line is constant."),
+                    (1, "What remains is the best fit on the line."),
+                    (1, "By symmetry, or a zero gradient, that fit is constant."),
                     (1, "The best constant."),
-                    (1, "The bound."),
                 ],
                 slips=[
                     (
-                        1,
+                        (1 + s) // 2,
                         "The examples on the line cannot all be given their own label with certainty.",
                     ),
+                    (Fraction(1, 2), "The line's examples do better with a score other than 0."),
+                    (1 - share, "That is the probability of the label $-1$."),
                     (
-                        Fraction(1, 2 ** len(y)),
-                        "That is the likelihood at zero parameters, which can be improved.",
+                        Fraction(y.count(1), len(y)),
+                        "The examples off the line are fitted perfectly in the limit, and do not count.",
                     ),
-                    *[
-                        (
-                            Fraction(1, 8),
-                            "The line's three examples do better with a score other than 0.",
-                        )
-                    ]
-                    * (n == 3),
                 ],
             ),
         ],

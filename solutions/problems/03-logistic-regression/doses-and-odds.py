@@ -53,8 +53,8 @@ def draw(rng):
                 third,
                 solution=r"""
                 This dose is <<steps + beyond>> steps above <<start>>, so the odds are
-                $<<odds[0]>> \cdot <<k>>^<<steps + beyond>> = <<odds[2]>>$. Divide them by one more
-                than themselves.
+                $<<odds[0]>> \cdot <<k>>^<<steps + beyond>> = <<odds[2]>>$. Odds of $o$ mean
+                $p = o/(1 + o)$.
                 """,
                 marks=[(1, "The odds."), (1, "The probability.")],
                 slips=[

@@ -88,17 +88,17 @@ def draw(rng):
             ),
             number(
                 r"""
-                At $w = <<w>>$ and $b = <<b>>$, with $\lambda = <<lam>>$, how long is the difference
-                between the student's gradient and the true one?
+                At $w = <<w>>$ and $b = <<b>>$, with $\lambda = <<lam>>$, subtract the true gradient
+                from the student's. Find the norm of the difference.
                 """,
-                r"\text{length}",
+                r"\text{norm}",
                 size,
                 solution=r"""
                 The sums cancel, whatever the data. The student's penalty terms are
                 $<<terms(w, b, lam)>>$ and the true ones $<<(2 * lam * w, 0)>>$, a difference of
                 $<<error>>$.
                 """,
-                marks=[(1, "Only the penalty terms differ."), (1, "The length.")],
+                marks=[(1, "Only the penalty terms differ."), (1, "The norm.")],
                 slips=[
                     (
                         abs(2 * lam * w),

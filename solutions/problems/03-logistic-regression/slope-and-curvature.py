@@ -24,6 +24,7 @@ def draw(rng):
     own = [v if label > 0 else 1 - v for v, label in zip(p, y, strict=True)]
     q = [1 - v for v in own]
     pulls = [-a * label for a, label in zip(q, y, strict=True)]
+    need(dot(pulls, x) and sum(pulls))
     swapped = [-a * label for a, label in zip(own, y, strict=True)]
     a = [v * (1 - v) for v in p]
     H = dot(a, [v * v for v in x]), dot(a, x), sum(a)

@@ -30,7 +30,7 @@ def draw(rng):
     below = r"\beta" if false == 1 else r"\mu"
     factor = r"\mu/\beta" if false == 2 else r"1 - \mu/\beta"
     excess, shrink = Fraction(size**2, 2 * mu), 1 - Fraction(1, kappa)
-    steps = [f"Step {i}." for i in (1, 2, 3)]
+    lines = [f"Line {i}." for i in (1, 2, 3)]
 
     def check():
         import numpy as np
@@ -51,12 +51,13 @@ def draw(rng):
             (now, g @ g / (2 * (high if false == 1 else low))),
             (then / now, low / high if false == 2 else 1 - low / high),
         ]
-        broken = {step for step, (x, most) in zip(steps, bounds, strict=True) if x > most + 1e-9}
-        return [broken, now * (1 - low / high)]
+        broken = {line for line, (x, most) in zip(lines, bounds, strict=True) if x > most + 1e-9}
+        # Here the step applies the theorem's factor twice over, so the bound lies halfway in ratio.
+        return [broken, np.sqrt(now * then)]
 
     return Instance(
         r"""
-        We minimise the total logistic loss plus $\lambda\lVert\mathbf{w}\rVert^2$, with no offset.
+        We minimise $L$, the total logistic loss plus $\lambda\lVert\mathbf{w}\rVert^2$, with no offset.
         The inputs are the rows of $X$, the largest eigenvalue of $X^\top X$ is $s$, and the current
         gradient is $\mathbf{g}$. A student bounds the excess, $L(\mathbf{w}) - L(\mathbf{w}^*)$, with one mistake.
 
@@ -66,14 +67,14 @@ def draw(rng):
         """,
         [
             choice(
-                "Which is the first false step?",
-                steps[false],
+                "Which is the first false line?",
+                lines[false],
                 solution="The other two are as in the theorem on linear convergence.",
-                marks=[(1, "The step.")],
+                marks=[(1, "The line.")],
                 slips=[
-                    (step, "This step is sound, given the right constants.")
-                    for step in steps
-                    if step != steps[false]
+                    (line, "This line is sound, given the right constants.")
+                    for line in lines
+                    if line != lines[false]
                 ],
                 in_order=True,
             ),
@@ -85,13 +86,13 @@ def draw(rng):
             number(
                 r"""
                 Let $\lambda = <<lam>>$, $s = <<s>>$ and $\lVert\mathbf{g}\rVert = <<size>>$. What
-                bound do the three steps, once put right, give on the excess after the update?
+                bound do the three lines, once put right, give on the excess after that step?
                 """,
                 r"\text{bound}",
                 excess * shrink,
                 solution=r"""
                 Here $\mu = <<mu>>$ and $\beta = <<beta>>$. The excess is now at most $<<excess>>$,
-                and the update multiplies it by at most $<<shrink>>$.
+                and the step multiplies it by at most $<<shrink>>$.
                 """,
                 marks=[(1, "Bounds the present excess."), (1, "Applies the factor.")],
                 slips=[

@@ -5,7 +5,7 @@ from slmcourse.problems import Fraction, Instance, Plot, need, number, problem, 
 
 @problem("Reading a contour", kind="picture", minutes=10, marks=7)
 def draw(rng):
-    short, long = rng.choice([(1, 2), (2, 4), (1, 3), (2, 3)])
+    short, long = rng.choice([(1, 2), (1, 3), (1, 4), (2, 3), (3, 4)])
     axes = rng.sample([short, long], 2)
     centre, level = (rng.randint(-1, 1), rng.randint(-1, 1)), rng.choice([2, 3, 4, 6, 8, 9])
     away = [rng.choice([-4, -3, -2, 2, 3, 4]) for _ in range(2)]
@@ -44,7 +44,8 @@ def draw(rng):
     return Instance(
         r"""
         A quadratic objective $L$ has its minimum, 0, at the cross. The ellipse is the contour
-        $L = <<level>>$. The cross, the point P and the ends of the ellipse's axes lie on the grid.
+        $L = <<level>>$. The cross, the point P and the ends of the ellipse's axes lie on points
+        of the grid.
         """,
         [
             number(

@@ -23,8 +23,13 @@ def draw(rng):
             L, lambda w: h * w, start, step=optimize.exact_line_search, tol=None, max_iter=3
         )
         assert np.allclose(run.history.w[3], float(r) ** 3 * np.array(start) * [1, -1], atol=1e-4)
-        # One step is enough when the new gradient is parallel to the new position.
-        found = {c2 for c2 in range(1, 100) if np.isclose(*(h / [1, c2]))}
+
+        def misses(c):  # the distance from the minimum after one exact step in the new units
+            v, H = np.multiply(start, [1, c]), h / [1, c * c]
+            g = H * v
+            return np.linalg.norm(v - g * (g @ g) / (g @ (H * g)))
+
+        found = {c2 for c2 in range(1, 100) if misses(np.sqrt(c2)) < 1e-9}
         return [run.history.step[0], run.history.objective[3] / run.history.objective[2], found]
 
     return Instance(
@@ -50,8 +55,8 @@ def draw(rng):
             ),
             written(
                 r"""
-                Prove that there is a number $r$ such that every update maps $(w_1, w_2)$ to
-                $(rw_1, -rw_2)$.
+                Prove that there is a number $r$ such that every update of this run maps
+                $(w_1, w_2)$ to $(rw_1, -rw_2)$.
                 """,
                 solution=r"""
                 Use induction on the property $\lvert w_1\rvert = <<kappa>>\lvert w_2\rvert \ne 0$,

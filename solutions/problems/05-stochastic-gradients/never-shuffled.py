@@ -54,12 +54,12 @@ def draw(rng):
                 ],
             ),
             number(
-                r"With $\eta = <<r / N>>$, to what value does $w$ at the ends of the epochs converge?",
+                r"With $\eta = <<r / N>>$, we record $w$ at the end of every epoch. Find the limit of these values.",
                 r"w_\infty",
                 limit,
                 solution=r"""
                 An epoch maps $w$ to $<<signed_sum([keep**2, epoch], ["w", ""])>>$. The factor is
-                below 1, so the ends converge to the fixed point of this map. It is not the
+                below 1, so the values converge to the fixed point of this map. It is not the
                 minimiser, $<<best>>$: the batch that was read last counts for more.
                 """,
                 marks=[
@@ -77,7 +77,7 @@ def draw(rng):
                 r"\eta",
                 longest / N,
                 solution=r"""
-                Put $r = N\eta$, and call the two means $p$ and $q$. The ends converge for
+                Put $r = N\eta$, and call the two means $p$ and $q$. The values converge for
                 $0 < r < 2$, to the solution of $w = (1 - r)^2w + r(1 - r)p + rq$. This gives
                 $$w_\infty - \frac{p + q}{2} = \frac{r}{2 - r} \cdot \frac{q - p}{2}.$$
                 The size grows with $r$. It is $<<near>>$ when $r/(2 - r) = <<2 * near / gap>>$, at

@@ -1,6 +1,21 @@
 from slmcourse.problems import Fraction, Instance, choice, need, problem, vector
 
 ENTRIES = [-3, -2, -1, 1, 2, 3]
+# For a middling, a small and a large power in the schedule: a question that it answers, and why.
+CASES = [
+    (
+        "meets both",
+        "These steps meet both: their sum is infinite, and that of their squares finite.",
+    ),
+    (
+        "fails the one that limits the total noise",
+        "These steps can travel any distance, but their squares have an infinite sum.",
+    ),
+    (
+        "fails the one that lets the iterates travel any distance",
+        "These steps have a finite sum, so the iterates may stop short. Their total noise is finite.",
+    ),
+]
 
 
 @problem("One update from a batch", kind="computing", minutes=8, marks=6)
@@ -21,6 +36,7 @@ def draw(rng):
     need(all(total) and all(guess))
     powers = [rng.choice(pair) for pair in (["2/3", "3/4"], ["1/2", "1/3"], ["3/2", "2"])]
     schedules = [rf"$\eta_t = \eta_0/(1 + t)^{{{p}}}$" for p in powers]
+    asked = rng.randrange(3)
 
     def check():
         import numpy as np
@@ -39,8 +55,9 @@ def draw(rng):
             penalty_gradient=lambda v: 2 * lam * v,
         )
         step = optimize.InverseTimeDecay(0.05, 1 / wait)(t)
-        good = [converges(2 * p) and not converges(p) for p in map(Fraction, powers)]
-        return [g, w - step * g, {s for s, ok in zip(schedules, good, strict=True) if ok}]
+        met = [(not converges(p), converges(2 * p)) for p in map(Fraction, powers)]
+        fits = [(travels and calms, not calms, not travels)[asked] for travels, calms in met]
+        return [g, w - step * g, {s for s, ok in zip(schedules, fits, strict=True) if ok}]
 
     return Instance(
         r"""
@@ -91,20 +108,15 @@ def draw(rng):
                 ],
             ),
             choice(
-                "Which other schedule meets both conditions of Robbins and Monro?",
-                schedules[0],
+                "Robbins and Monro set two conditions on the steps. Which schedule <<CASES[asked][0]>>?",
+                schedules[asked],
                 solution=r"""
-                The steps must have an infinite sum, and their squares a finite one. For the power
-                $p$, that means $\frac12 < p \le 1$.
+                To travel any distance, the steps must have an infinite sum. For the power $p$, that
+                means $p \le 1$. For the total noise to be finite, their squares must have a finite
+                sum, which means $p > \frac12$.
                 """,
                 marks=[(1, "The schedule.")],
-                slips=[
-                    (schedules[1], "The squares of these steps have an infinite sum."),
-                    (
-                        schedules[2],
-                        "These steps have a finite sum, so the iterates may stop short.",
-                    ),
-                ],
+                slips=[(schedules[i], CASES[i][1]) for i in range(3) if i != asked],
             ),
         ],
         check,

@@ -22,24 +22,25 @@ def draw(rng):
         figure.text((14.5, floors[run]), "AB"[run])
 
     def check():
-        from itertools import product
+        import numpy as np
 
-        # Search the settings for those whose formula gives the curve that was drawn.
-        rate = 1 - 2 ** (-slopes[0] / 1000)
+        # The exact expected excess of SGD on a parabola, scaled so that run A is the one drawn.
+        t, first_keep = np.arange(16001), 2 ** (-slopes[0] / 1000)
+        noise = 2 ** floors[0] * (1 - first_keep) * first
+        runs = {}
+        for step in 2.0 ** np.arange(-3, 4):
+            kept = (1 - step * (1 - np.sqrt(first_keep))) ** (2 * t)
+            added = noise * step**2 * (np.cumsum(kept) - kept)
+            runs |= {(step, M): 4096 * kept + added / M for M in 2.0 ** np.arange(-1, 12)}
 
-        def fits(ratio, M):
-            floor = 2 ** floors[0] * ratio * first / M
-            return all(
-                abs(log2(4096 * (1 - ratio * rate) ** (1000 * t) + floor) - height(t, 1)) < 0.05
-                for t in range(17)
-            )
+        def drawn(run):
+            curve = [height(thousands, run) for thousands in range(17)]
+            (found,) = [k for k, v in runs.items() if max(abs(np.log2(v[::1000]) - curve)) < 0.05]
+            return found
 
-        ((ratio, M),) = [
-            pair
-            for pair in product([2.0**i for i in range(-3, 12)], repeat=2)
-            if pair[0] < 9 and fits(*pair)
-        ]
-        return [ratio, M, M / first / ratio]
+        a, b = drawn(0), drawn(1)
+        read = [M * np.argmax(runs[step, M] <= 2048) for step, M in (a, b)]
+        return [b[0] / a[0], b[1], 2.0 ** round(log2(read[1] / read[0]))]
 
     return Instance(
         r"""
@@ -76,14 +77,15 @@ def draw(rng):
             ),
             number(
                 """
-                Early on, far above the floors, how many examples does B read to halve the excess,
-                for each one that A reads?
+                Count the examples that each run reads until the excess is half what it was at the
+                start. Find B's count, divided by A's.
                 """,
                 r"\text{ratio}",
                 1 / higher,
                 solution=r"""
-                The number of updates is proportional to $1/\eta$, and each reads $M$ examples. So
-                the work is proportional to $M/\eta$, and inversely proportional to the floor.
+                Well above the floor, the number of updates is proportional to $1/\eta$, and each
+                reads $M$ examples. So the count is proportional to $M/\eta$, and inversely
+                proportional to the floor. B's floor is $<<higher>>$ times A's.
                 """,
                 marks=[(1, "Multiplies the updates by the batch size."), (1, "The ratio.")],
                 slips=[(1 / faster, "That is the ratio of the updates, which differ in cost.")],

@@ -25,7 +25,14 @@ def draw(rng):
                     gains.append((w + x) @ (w + x) - w @ w)
                     w = w + x
         assert len(gains) <= K / rho**2 and svm.geometric_margin(w, X, [1] * 4) > theta * rho / K
-        return [max(gains), brentq(lambda t: t / (r * r + 2 * t) - share, 0, 1000)]
+
+        def most(limit):  # search the inputs and the weights that would call for an update
+            length, margin = np.meshgrid(np.linspace(0.5, r, 9), np.linspace(-limit, limit, 9))
+            before = margin / length + 1j  # the plane as complex numbers, with the input real
+            return np.max(abs(before + length) ** 2 - abs(before) ** 2)
+
+        assert np.isclose(max(gains), most(theta))
+        return [max(gains), brentq(lambda t: t / most(t) - share, 0, 1000)]
 
     return Instance(
         r"""
@@ -37,12 +44,13 @@ def draw(rng):
         """,
         [
             number(
-                r"Over all such data and all $\rho$, find the most, $K$, that one update can add to $\lVert\mathbf{w}\rVert^2$.",
+                r"Over all such data and all $\rho$, find the greatest amount $K$ that one update can add to $\lVert\mathbf{w}\rVert^2$.",
                 "K",
                 K,
                 solution=r"""
                 An update adds $2y_i\mathbf{w}^\top\mathbf{x}_i + \lVert\mathbf{x}_i\rVert^2$, which is
-                at most $2 \cdot <<theta>> + <<r>>^2$.
+                at most $2 \cdot <<theta>> + <<r>>^2$. The second update can add that much, if the
+                first two examples are positive, with the length <<r>> and the inner product <<theta>>.
                 """,
                 marks=[(1, "Expands the new squared length."), (1, "Bounds both terms.")],
                 slips=[
@@ -79,7 +87,7 @@ def draw(rng):
                 slips=[r"Bounding the length by $T$ times the longest input, which is too weak."],
             ),
             number(
-                r"Another $\theta$, with its own $K$, makes the guarantee $\theta\rho/K$ equal to $<<share>>\rho$. Find it.",
+                r"Another $\theta$, with its own $K$, makes the guarantee $\theta\rho/K$ equal to $<<share>>\rho$. Find this $\theta$.",
                 r"\theta",
                 needed,
                 solution=r"""

@@ -86,7 +86,8 @@ def draw(rng):
             number(
                 r"""
                 Let $r$ be the greatest length of an input, and $\rho$ the geometric margin of the
-                final weights. From these, find the theorem's bound on the mistakes in *any* order.
+                final weights. With these, what is the perceptron's mistake bound, which holds for
+                *any* order of the examples? Do not round it.
                 """,
                 r"\text{bound}",
                 bound,
