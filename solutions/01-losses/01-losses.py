@@ -268,8 +268,8 @@ check("fewest_errors")
 # ## Task 6: the two hinges ({{points}})
 #
 # That search does not survive many dimensions, so we turn to
-# [convex upper bounds](book:02-losses#convex-upper-bounds) on the zero-one loss. Two of them ask for a
-# margin of 1 and charge for the shortfall:
+# [convex upper bounds](book:02-losses#convex-upper-bounds) on the zero-one loss, which stand in for it
+# as *surrogates*. Two of them ask for a margin of 1 and charge for the shortfall:
 #
 # $$\ell_{\text{hinge}}(m) = \max(1 - m,\, 0), \qquad \ell_{\text{sq}}(m) = \bigl(\max(1 - m,\, 0)\bigr)^2.$$
 #
@@ -510,8 +510,8 @@ if ready(
 #
 # (b) Why do the five starts lead to practically one line for each of the other losses?
 #
-# (c) Brute force finds fewer errors than any surrogate. Give two reasons why we still use surrogates
-# when we have all 30 features.
+# (c) On these 150 tumours, brute force finds fewer errors than any surrogate. Give two reasons why
+# we still use surrogates when we have all 30 features.
 
 # %% [markdown] nbgrader={"grade_id": "surrogates_and_search", "solution": true, "grade": true, "points": 3}
 # **Your answer on surrogates and search.**
@@ -552,7 +552,8 @@ if ready(
 # Make a guess, and then design an experiment that could prove either of you wrong. You choose the data,
 # what to vary, what to hold fixed, how often to repeat, and what to plot. Two features are enough.
 # `minimize` can do the fitting, as above; with `method="Nelder-Mead"` it needs no slopes, which suits
-# the corner of the hinge.
+# the corner of the hinge. It can still stop short there, so run it again from its result to see whether
+# the objective falls further.
 #
 # <details><summary>Hint</summary>
 #
@@ -571,7 +572,8 @@ if ready(
 # Do randomly flipped training labels hurt the squared hinge clearly more than the hinge and the logistic
 # loss? Report your experiment in about 150 words, for a reader who does not see your code.
 #
-# (a) What did you vary, what did you hold fixed, and what did you measure?
+# (a) What did you vary, what did you hold fixed, and what was your control? On which points and labels
+# did you measure the errors?
 #
 # (b) Give your numbers, and say how uncertain they are.
 #

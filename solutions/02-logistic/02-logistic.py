@@ -434,13 +434,15 @@ if ready("probabilities", "logistic_objective", "logistic_gradient", "logistic_h
 #
 # Make a guess, and then design an experiment that could prove either of you wrong. The bank has no such
 # customers, so you will have to simulate them, and their defaults too. You choose how, how many, how
-# often to repeat, and what to print or plot. `fit_credit` takes any labels and columns.
+# often to repeat, and what to print or plot. `fit_credit` takes any columns, and labels that are $-1$ or
+# $+1$. With the labels 0 and 1, or with truth values, its weights mean nothing.
 #
 # <details><summary>Hint</summary>
 #
 # How can you keep every column's values, and yet break the link between one column and the others? If
-# you draw the labels from a model, with `rng.random(N) < p`, you know the weight that a fit ought to
-# find. How much does a fitted weight change from one draw to the next?
+# you draw the labels from a model's probabilities `p`, with `np.where(rng.random(N) < p, 1.0, -1.0)`,
+# you know the weight that a fit ought to find. How much does a fitted weight change from one draw to
+# the next?
 #
 # </details>
 
@@ -452,14 +454,15 @@ if ready("probabilities", "logistic_objective", "logistic_gradient", "logistic_h
 #
 # Student status has a positive weight on its own, and a negative one beside balance and income.
 #
-# (a) Say what each of the two weights means for the odds of default, with a number. At equal incomes,
-# how much more must a student owe to be as risky as someone who is not a student?
+# (a) If the probability of default is $p$, its *odds* are $p/(1 - p)$. Say what each of the two weights
+# means for the odds, with a number. At equal incomes, how much more must a student owe to be as risky
+# as someone who is not a student?
 #
 # (b) Use both panels of the plot to explain how the two signs can be true at once.
 #
 # (c) Would the two fits give the same weight if student status were independent of balance and income?
-# Report your experiment in about 120 words, for a reader who does not see your code: the design, the
-# numbers with their uncertainty, and your conclusion.
+# Report your experiment in about 120 words, for a reader who does not see your code: the design and
+# its control, the numbers with their uncertainty, and your conclusion.
 
 # %% [markdown] nbgrader={"grade_id": "students_and_risk", "solution": true, "grade": true, "points": 4}
 # **Your answer on students and risk.**

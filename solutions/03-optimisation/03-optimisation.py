@@ -352,7 +352,10 @@ class Problem:
 # %% [markdown]
 # The data are 1,070 purchases of orange juice, from *An Introduction to Statistical Learning*. We
 # predict the brand from the customer's loyalty, once as recorded, between 0 and 1, and once
-# standardised. There is no penalty.
+# standardised. There is no penalty. Gradient descent takes the fixed step $1/\beta$, where $\beta$ is
+# the ceiling on the curvature that `beta` computes. The cell also prints the
+# [condition number](book:04-newton-gradient#rates-and-conditioning) at the minimum: the Hessian's largest
+# eigenvalue divided by its smallest.
 
 # %%
 if ready("exact_step", "descent_path", "newton_path"):
@@ -607,7 +610,8 @@ if ready("descent_path", "newton_path", "sgd_path"):
 # > with exact steps needs fewer updates than a version that always goes only 90% of the way.
 #
 # Make a guess, and then design an experiment that could prove either of you wrong. You choose the
-# objectives, the starting points, when a run counts as finished, and what to plot. A quadratic bowl
+# objectives, the starting points, when a run counts as finished, and what to plot. The claim is about
+# every objective, so try several, and some with many weights. A quadratic bowl
 # $f(\mathbf{w}) = \frac12\sum_d h_d w_d^2$ is quick, and lets you set the curvatures $h_d$ yourself. If
 # they lie between 0.1 and 10, so does the exact step along $-\nabla f$, which is within the reach of
 # your `exact_step`.
@@ -615,8 +619,8 @@ if ready("descent_path", "newton_path", "sgd_path"):
 # <details><summary>Hint</summary>
 #
 # Which property of an objective decided the speed of gradient descent in the valley? The answer may
-# depend on it. One start may be lucky, so how many do you need? What makes the finishing line the same
-# for both versions?
+# depend on it, and on whether there are two weights or ten. One start may be lucky, so how many do you
+# need? What makes the finishing line the same for both versions?
 #
 # </details>
 
@@ -653,8 +657,9 @@ if ready("descent_path", "newton_path", "sgd_path"):
 #
 # The shorter steps won from 2, 19 and 20 of the 20 starts, and never lost.
 #
-# (c) On a nearly round bowl it hardly matters, but in a narrow valley the shorter steps are several times
-# faster. The first sentence is true of one update from one point. After that the two runs stand at
+# (c) On a nearly round bowl it hardly matters, but in a narrow valley with ten weights the shorter steps
+# are several times faster. (With two weights it is the other way round: at the condition number 100 the
+# medians were 4 and 34.) The first sentence is true of one update from one point. After that the two runs stand at
 # different points, so it says nothing about the rest. Exact steps settle into a zigzag across the valley.
 # Stopping short breaks the pattern, so that now and then the gradient points along the valley, and a very
 # long step is possible.
@@ -666,6 +671,7 @@ if ready("descent_path", "newton_path", "sgd_path"):
 # - [0.5] (b) Counts of updates for both versions, or their objectives after equally many.
 # - [0.5] (b) Several starts, with a measure of their spread.
 # - [0.5] (c) A verdict that follows from the student's own numbers and their spread, whichever it is.
+#   With two weights and random starts, the exact steps usually do win.
 # - [0.5] (c) The best single step need not be best for the run, since it decides the next direction.
 # ### END SOLUTION
 

@@ -163,7 +163,7 @@ print(example.status, shares.value.round(4))
 #
 # If `fit_intercept` is false, choose only among the classifiers
 # [without an offset](book:06-maximum-margin#without-an-offset), and return `0.0` for $b$. The
-# data that you are given can always be separated, though the widest margin may be as small as 0.005.
+# data that you are given can always be separated, though the greatest $\rho$ may be as small as 0.005.
 # Each number may be off by 0.002 plus 0.2% of its size.
 #
 # <details><summary>Hint 1: where to start</summary>
@@ -371,8 +371,9 @@ if ready("hard_margin_primal", "hard_margin_dual"):
 # derive it. What does it predict for $\delta = 0.1$ and $s = 0.05$?
 #
 # (b) The last line breaks your formula. From its multipliers alone, work out how wide the best band
-# now is, and where the shortest bridge between the two convex hulls ends on the negative side. Why
-# can a further support vector make the band narrower than your formula assumes, but never wider?
+# now is, and where the [shortest bridge between the two convex hulls](book:07-duality#strong-duality)
+# ends on the negative side, in terms of the points listed. Why can a further support vector make the
+# band narrower than your formula assumes, but never wider?
 
 # %% [markdown] nbgrader={"grade_id": "closing_the_gap", "solution": true, "grade": true, "points": 3}
 # **Your answer on closing the gap.**
@@ -550,7 +551,8 @@ check("hard_margin_kkt")
 # its classifier from your primal and its multipliers from your dual. Then we train three more times:
 # on the support vectors alone, on everything else, and on the 20 clearest images, those with the
 # largest margins. The last line puts the fit to "the rest" through your certificate on all 200 images,
-# with a multiplier of 0 for each image that was left out.
+# with a multiplier of 0 for each image that was left out. Every margin that the cell prints is a
+# geometric margin $\rho$, and not an $m_i$.
 
 # %%
 if ready(
@@ -618,8 +620,8 @@ if ready(
 # margins in its line. Why does complementary slackness still hold, even at the images that cause the
 # failure?
 #
-# (b) Suppose that you had seen only the line "the rest". Between which two numbers must the widest
-# margin on all 200 images lie? Justify each end.
+# (b) Suppose that you had seen only the line "the rest". Between which two numbers must the greatest
+# geometric margin on all 200 images lie? Justify each end.
 #
 # (c) A colleague wants to train on clear digits only, "since those define the classes". Compare the
 # two fits to about 20 images, with the help of the pictures. Which printed number speaks most clearly
