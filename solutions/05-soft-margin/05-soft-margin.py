@@ -32,7 +32,7 @@
 #
 # **Conventions.** `X` has shape `(N, D)`, with one point $\mathbf{x}_i$ per row. The labels `y`
 # have shape `(N,)` and are $-1$ or $+1$. Both are arrays of floats, and both classes occur. The fee
-# $C$ is positive and finite, and wherever you call cvxpy it lies between 0.02 and 5. There may be
+# $C$ is positive and finite, and in the tasks that call cvxpy it lies between 0.02 and 5. There may be
 # only two points, or fewer points than features, and they may lie far from the origin.
 # A point's margin is $m_i = y_i(\mathbf{w}^\top\mathbf{x}_i + b)$.
 #
@@ -590,7 +590,8 @@ if ready("soft_margin_gap", "smo_pair_step", "most_violating_pair"):
 # (a) Every step raises the dual, yet the gap often grows. How can that be?
 #
 # (b) From the printed dual and gap, what do you know for certain about the optimal objective, and
-# about the distance of your weights from the optimal ones? Give numbers.
+# about the distance of your weights from the optimal ones? Give numbers. You may quote a bound from
+# [chapter 9](book:09-solving-the-dual#the-duality-gap-as-a-stopping-rule).
 #
 # (c) Compare the two panels. Would a looser tolerance have done here? Name one thing that a small gap
 # does not promise.
@@ -838,8 +839,8 @@ if ready("l1_svm"):
 #
 # *Rubric.*
 #
-# - [1] (a) Varies how many features are useful or useless, and holds the rest fixed, or says what else
-#   changes with it.
+# - [1] (a) Includes data in which most features are useless. Varies something that bears on the claim,
+#   such as their number or the sample's size, and holds the rest fixed, or says what else changes.
 # - [1] (a) A fair comparison: the same data for both, and each method's constant chosen for it, not on
 #   the test set.
 # - [1] (b) Errors on new data, over repeats, with their spread.

@@ -269,7 +269,7 @@ check("margin_bounds")
 # [leave-one-out error](book:15-generalisation#leaving-one-out) if this margin is 0 or less. Find out
 # which examples are.
 #
-# Training is dear, so **in one graded case you may call `retrain` at most 8 times**, although there may
+# Training is dear, so **in each graded case you may call `retrain` at most 8 times**, although there may
 # be 60 examples. For two kinds of example, you can prove what the verdict will be without a call. Find
 # both, and the budget will be enough, with nothing to spare. Do not stop at the eighth call, however: in
 # the experiment below more are needed.
@@ -349,7 +349,8 @@ def train_svm(K: np.ndarray, y: np.ndarray, C: float) -> np.ndarray:
 
 # %% [markdown]
 # We train on 150 digits with six widths of the kernel, hold out 300 to choose among them, and keep the
-# other 1,347 to see what the risk really is. The cell takes a few seconds.
+# other 1,347 to see what the risk really is. The last three columns of the table are shares of errors. The
+# cell takes a few seconds.
 
 # %%
 if ready("holdout_bound", "rkhs_norm", "ball_complexity", "margin_bounds", "left_out_errors"):
@@ -357,7 +358,7 @@ if ready("holdout_bound", "rkhs_norm", "ball_complexity", "margin_bounds", "left
     seen, held, rest = np.split(rng.permutation(len(parity)), [150, 450])
     labels, coins = parity[seen], rng.choice([-1.0, 1.0], (200, len(seen)))
     gammas, held_scores, rows = [0.01, 0.03, 0.1, 0.3, 1, 10], [], []
-    print("gamma  complexity at B = 1   norm   retrainings   left out   on the rest")
+    print("gamma  complexity at B = 1   norm   retrainings   left out   held out   on the rest")
     for gamma in gammas:
         gram = gaussian(pixels[seen], pixels[seen], gamma)
         multipliers = train_svm(gram, labels, C=10)
@@ -373,12 +374,12 @@ if ready("holdout_bound", "rkhs_norm", "ball_complexity", "margin_bounds", "left
         size, fitted = rkhs_norm(multipliers * labels, gram), labels * scores[seen]
         promise = np.min(margin_bounds(fitted, size, 1.0, np.geomspace(0.5, 32, 7), 0.05))
         left_out = np.mean(left_out_errors(multipliers, fitted, without))
-        error = np.mean(parity[rest] * scores[rest] <= 0)
+        held_error, error = (np.mean(parity[part] * scores[part] <= 0) for part in (held, rest))
         rows.append([promise, np.mean(multipliers > 0), left_out, error])
         held_scores.append(scores[held])
         print(
             f"{gamma:5} {ball_complexity(gram, 1.0, coins):20.3f} {size:6.1f}"
-            f" {len(retrained):13} {left_out:10.3f} {error:13.3f}"
+            f" {len(retrained):13} {left_out:10.3f} {held_error:10.3f} {error:13.3f}"
         )
 
     names = ["least margin bound", "share of support vectors", "leave-one-out", "error on the rest"]
@@ -412,8 +413,9 @@ if ready("holdout_bound", "rkhs_norm", "ball_complexity", "margin_bounds", "left
 # about equally well. The width matters through the norm that it takes to fit the real labels, that is,
 # through the distances $m_i/\lVert f\rVert$ in the ramp loss.
 #
-# (b) The held-out bound, 0.119, for the machine with the fewest errors on the 300 held-out digits. It has
-# paid for the choice among six. The leave-one-out error is an estimate: its mean is the mean risk of
+# (b) The held-out bound, 0.119, for the machine with the fewest errors on the 300 held-out digits, which
+# has $\gamma = 0.3$. The bound has paid for the choice among six.
+# The leave-one-out error is an estimate: its mean is the mean risk of
 # machines trained on 149 digits, but it has no confidence level, and the least of six is optimistic. The
 # share of support vectors bounds that same mean over training sets, and not this machine's risk. The
 # margin bound is a statement of the right kind, once $\delta$ is shared among the widths, but it is above
@@ -446,7 +448,7 @@ if ready("holdout_bound", "rkhs_norm", "ball_complexity", "margin_bounds", "left
 # <details><summary>Hint</summary>
 #
 # If $\lVert f\rVert$ grows like $N^p$, for which $p$ does the term fall? On which axes can you read $p$
-# off? Decide what you will compare the noisy labels with, and on which labels you measure the error.
+# off? Decide what you will compare the noisy labels with, and what must stay the same as $N$ grows.
 #
 # </details>
 

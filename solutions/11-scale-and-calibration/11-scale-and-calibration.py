@@ -4,7 +4,7 @@
 # A mail server cannot keep a Gram matrix of all the mail that it has seen, and its users want more than a
 # verdict: a message that is spam with probability 0.6 belongs in another folder than one with 0.99. In
 # this lab you build such a filter from its parts. Two kinds of features stand in for the kernel, Pegasos
-# trains on them, the AUC judges the ranking, and Platt scaling turns the scores into probabilities.
+# trains on them, the area under the ROC curve (AUC) judges the ranking, and Platt scaling turns the scores into probabilities.
 #
 # Read [chapter 17, "Kernels at scale, and today"](book:17-kernels-at-scale) up to "Error against time", and
 # [chapter 18, "Probabilities and evaluation"](book:18-evaluation) up to "Platt scaling". Allow three to
@@ -274,11 +274,12 @@ if ready("nystroem_features", "fourier_features"):
 # %% [markdown]
 # ## Written question 1 ({{points}})
 #
-# The plot shows the error relative to the size of $K$, where the norm of a matrix is the root of the sum of its
+# The plot compares the emails' Gram matrix $K$ with $\Psi\Psi^\top$, where $\Psi$ holds their features, one email to a row.
+# It shows the error relative to the size of $K$, where the norm of a matrix is the root of the sum of its
 # squared entries. Features that are all zero would score 1.
 #
-# (a) Read off the slope of the Fourier points in each panel, and explain it. For the narrow kernel, why are a few
-# of them worse than no features at all, although the estimate is unbiased?
+# (a) Read off the slope of the Fourier points in each panel, and explain it. For the narrow kernel, why are 16
+# Fourier features worse than none at all, although the estimate is unbiased?
 #
 # (b) Why does Nyström do well on the left, and hardly improve on the right? Show that its points can never lie
 # above 1.
@@ -482,7 +483,10 @@ check("platt_scaling")
 def train_filter(
     rows: np.ndarray, rng: np.random.Generator, n_landmarks: int = 100, gamma: float = 0.1
 ) -> np.ndarray:
-    """Train on the emails with these row numbers, and return the scores of all 3,921."""
+    """Train on the emails with these row numbers, and return the scores of all 3,921.
+
+    The landmarks are drawn from those rows, so there must be at least n_landmarks of them.
+    """
     marks = emails[rng.choice(rows, n_landmarks, replace=False)]
     features = nystroem_features(gaussian(emails, marks, gamma), gaussian(marks, marks, gamma))
     features = np.column_stack([features, np.ones(len(emails))])
@@ -530,7 +534,8 @@ if ready("pegasos", "nystroem_features", "roc_area", "platt_scaling"):
 #
 # Make a guess, and then design an experiment that could prove either of you wrong. Try at least two situations, chosen so
 # that you expect different verdicts. You decide on the numbers of labelled emails and landmarks, the width, what to measure, and
-# how often to repeat. `train_filter` and `brier` are at your disposal.
+# how often to repeat. `train_filter` and `brier` are at your disposal. If the results go against your guess, or are too
+# close to call, report that: it costs no points.
 #
 # <details><summary>Hint</summary>
 #
@@ -546,7 +551,7 @@ if ready("pegasos", "nystroem_features", "roc_area", "platt_scaling"):
 # %% [markdown]
 # ## Written question 2 ({{points}})
 #
-# (a) In the table above, Platt scaling changes the Brier score and leaves the AUC as it was. Why?
+# (a) In the table under "The whole filter", Platt scaling changes the Brier score and leaves the AUC as it was. Why?
 #
 # (b) Is the colleague right? Report your experiment in about 150 words, for a reader who does not see your code: the
 # design, the numbers with their uncertainty, and your conclusion with its reason.
@@ -572,7 +577,7 @@ if ready("pegasos", "nystroem_features", "roc_area", "platt_scaling"):
 # - [0.5] (a) An increasing map keeps the order, and only the Brier score looks at the values.
 # - [1] (b) Both recipes get the same labelled emails, and are tested on the same other ones by a proper score, such as
 #   the Brier score.
-# - [0.5] (b) Two situations that differ in how far the filter can overfit.
+# - [0.5] (b) Two situations that differ in how far the filter can overfit, or in how scarce the labels are.
 # - [1] (b) Gives the differences between the recipes, with their spread over repeated splits.
 # - [1] (b) A conclusion that follows from the student's own numbers and their spread, and that weighs the optimism of
 #   training scores against the loss of examples.

@@ -406,6 +406,15 @@ def ties_in_order(scores: Array, y: Array) -> Any:
     return np.mean(ranks[y > 0, None] > ranks[y < 0])
 
 
+@roc_area.mistake(
+    "You go down the scores one example at a time, so tied examples make a staircase that depends "
+    "on their order. The curve has one point for each distinct score."
+)
+def staircase(scores: Array, y: Array) -> Any:
+    positive = y[np.argsort(-scores, kind="stable")] > 0
+    return np.mean(np.cumsum(positive)[~positive]) / positive.sum()
+
+
 @roc_area.mistake("This is the area above the curve. A higher score speaks for +1.")
 def area_above(scores: Array, y: Array) -> Any:
     return np.mean(1 - np.sign(scores[y > 0, None] - scores[y < 0])) / 2
