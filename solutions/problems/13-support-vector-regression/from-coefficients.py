@@ -58,12 +58,15 @@ def draw(rng):
                 """,
                 marks=[
                     (1, "The lost coefficient, by balance."),
-                    (1, "Puts a free support vector on the right edge of the tube."),
+                    (1, "Puts a free support vector on the edge that its sign demands."),
                     (1, "The offset."),
                 ],
                 slips=[
                     (b + r[free], "A free support vector lies on an edge, not on the curve."),
-                    (b + 2 * r[free], "A positive coefficient belongs to the upper edge."),
+                    (
+                        b + 2 * r[free],
+                        "A positive coefficient belongs to the upper edge, and a negative one to the lower.",
+                    ),
                     (b + s * excess, r"An example with $\lvert\beta_i\rvert = C$ may lie outside."),
                 ],
             ),

@@ -59,7 +59,7 @@ def draw(rng):
                     (1, "Finds the corner where it changes sign."),
                 ],
                 slips=[
-                    (C * above, "At that slope, other examples have left the tube and pull back."),
+                    (C * above, "At that slope, example <<e>> has left the tube and pulls back."),
                     (w - Fraction(epsilon, edge), "A loss has its corner at the edge of the tube."),
                 ],
             ),

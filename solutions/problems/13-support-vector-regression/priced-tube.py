@@ -54,9 +54,10 @@ def draw(rng):
                 "Prove that some example lies exactly on the upper edge.",
                 solution=r"""
                 Subtract a small $t$ from both $b$ and $\varepsilon$, which is allowed since
-                $\varepsilon > 0$. The upper edge falls by $2t$. If $E$ examples lie on it, their
-                losses now rise by $2t$, like those of the $A$ above. The objective changes by
-                $Ct(2A + 2E - <<n>>)$, so $A + E \ge <<rank + 1>>$. With $A \le <<rank>>$, this
+                $\varepsilon > 0$. The upper edge falls by $2t$, and we keep $t$ so small that it
+                passes no example inside the tube. If $E$ examples lay on it, their losses rise by
+                $2t$, like those of the $A$ above. The objective changes by $Ct(2A + 2E - <<n>>)$,
+                which cannot be negative, so $A + E \ge <<rank + 1>>$. With $A \le <<rank>>$, this
                 gives $E \ge 1$.
                 """,
                 marks=[
@@ -74,10 +75,11 @@ def draw(rng):
                 ["b", r"\varepsilon"],
                 tube(rank),
                 solution=r"""
-                The counts $A \le <<rank>>$ and $A + E \ge <<rank + 1>>$ put the upper edge at the
-                target with exactly <<rank>> above it, so $b + \varepsilon = <<high>>$. By the same
-                argument from below, $b - \varepsilon = <<low>>$. No small move improves this tube,
-                and the objective is convex, so it is the minimiser.
+                The weights affect only the penalty, so they are zero. The counts $A \le <<rank>>$
+                and $A + E \ge <<rank + 1>>$ put the upper edge at the target with exactly <<rank>>
+                above it, so $b + \varepsilon = <<high>>$. By the same argument from below,
+                $b - \varepsilon = <<low>>$. No small move improves this tube, and the objective is
+                convex, so it is the minimiser.
                 """,
                 marks=[(1, "The upper edge."), (1, "The lower edge."), (1, "Both values.")],
                 slips=[

@@ -11,6 +11,8 @@ from slmcourse.problems import (
     vector,
 )
 
+QUESTIONS = ["are the support vectors", "have a positive loss", "have the coefficient 0"]
+
 
 @problem("Forces on a tube", kind="picture", minutes=11, marks=7)
 def draw(rng):
@@ -29,9 +31,16 @@ def draw(rng):
     need(all(0 < -s * v < C for v in beta) and all(0 < y < 10 for _, y in points))
     names = ["KLMNQRS"[sorted(X).index(x)] for x in X]
     P, Q, *_ = names
-    support, outside, on_edges, inside = (
-        ", ".join(sorted(group)) for group in (names[:5], names[2:5], names[:2], names[5:])
-    )
+    groups = support, outside, inside, on_edges = [
+        ", ".join(sorted(group)) for group in (names[:5], names[2:5], names[5:], names[:2])
+    ]
+    asked = rng.randrange(3)
+    remarks = [
+        "These are the support vectors. Those on an edge pull, but have no loss.",
+        "These lie outside the tube. They have a loss and pull, but those on an edge pull too.",
+        "These lie inside the tube, so they have no loss and do not pull.",
+        "These lie on an edge. They pull without a loss, and those outside pull with one.",
+    ]
     unknowns = [rf"\beta_{{\mathrm{{{name}}}}}" for name in (P, Q)]
     value = w**2 / 2 + C * sum(slacks)
     balance = signed_sum([1, 1], unknowns)
@@ -56,7 +65,9 @@ def draw(rng):
 
         fit = svm.svr_dual([[x] for x in X], [float(y) for _, y in points], C, epsilon=1)
         assert abs(fit.b - b) + abs(fit.w[0] - w) < 1e-6
-        found = ", ".join(sorted(names[i] for i in fit.support))
+        lossy = [i for i, (x, y) in enumerate(points) if abs(y - fit.w[0] * x - fit.b) > 1.001]
+        meant = [fit.support, lossy, set(range(7)) - set(fit.support)][asked]
+        found = ", ".join(sorted(names[i] for i in meant))
         return [{found}, fit.objective, fit.coefficients[:2]]
 
     return Instance(
@@ -68,15 +79,15 @@ def draw(rng):
         """,
         [
             choice(
-                "Which examples are the support vectors?",
-                "<<support>>",
-                solution="Those on an edge, <<on_edges>>, and those outside the tube, <<outside>>.",
-                marks=[(1, "The five examples.")],
-                slips=[
-                    ("<<on_edges>>", "An example outside the tube pulls with the full force."),
-                    ("<<outside>>", "An example on an edge has no loss, but it can still pull."),
-                    ("All seven", "<<inside>> lie inside the tube, and have the coefficient 0."),
-                ],
+                "Which examples <<QUESTIONS[asked]>>?",
+                groups[asked],
+                solution="""
+                Only the examples outside the tube (<<outside>>) have a loss. They and those on an
+                edge (<<on_edges>>) are the support vectors. Those strictly inside (<<inside>>) have
+                the coefficient 0.
+                """,
+                marks=[(1, "The examples.")],
+                slips=[(groups[j], remarks[j]) for j in range(4) if j != asked],
             ),
             number(
                 r"Read $w$ and $\varepsilon$ from the figure, and find the least value of $P$.",

@@ -6,10 +6,10 @@ from slmcourse.problems import Fraction, Instance, need, number, problem, table,
 @problem("What softmax gets exactly right", kind="proof", minutes=17, marks=10, hard=True)
 def draw(rng):
     zeros, ones = rng.sample(range(1, 10), 3), rng.sample(range(1, 10), 3)
-    c = rng.choice([1, 2])
-    before, after = Fraction(zeros[c], zeros[0]), Fraction(ones[c], ones[0])
+    c, k = rng.sample(range(3), 2)
+    before, after = Fraction(zeros[c], zeros[k]), Fraction(ones[c], ones[k])
     ratio = after / before
-    need(ratio.denominator == 1 and 1 < ratio <= 12)
+    need(ratio != 1 and max(ratio.numerator, ratio.denominator) <= 12)
     data = table(["class", 0, 1, 2], ["$x = 0$", *zeros], ["$x = 1$", *ones])
 
     def check():
@@ -21,7 +21,7 @@ def draw(rng):
         y = np.repeat([0, 1, 2] * 2, zeros + ones)
         penalised, fit = (multiclass.softmax_fit(X, y, lam) for lam in (1, 0))
         assert np.allclose(penalised.probabilities(X).sum(axis=0), np.add(zeros, ones))
-        return [fit.W[c, 0] - fit.W[0, 0]]
+        return [fit.W[c, 0] - fit.W[k, 0]]
 
     return Instance(
         r"""
@@ -73,13 +73,13 @@ def draw(rng):
                 slips=["Assuming without proof that matching the shares is best."],
             ),
             number(
-                r"For $\lambda = 0$, find $w_<<c>> - w_0$.",
-                "w_<<c>> - w_0",
+                r"For $\lambda = 0$, find $w_<<c>> - w_<<k>>$.",
+                "w_<<c>> - w_<<k>>",
                 log(ratio),
                 exact=r"\ln <<ratio>>",
                 solution=r"""
                 A difference of scores is the logarithm of a ratio of probabilities, and at the
-                minimiser that is a ratio of counts. So $f_<<c>> - f_0$ is $\ln <<before>>$ at
+                minimiser that is a ratio of counts. So $f_<<c>> - f_<<k>>$ is $\ln <<before>>$ at
                 $x = 0$, and $\ln <<after>>$ at $x = 1$. Subtracting the first from the second
                 removes the offsets.
                 """,

@@ -22,8 +22,9 @@ def draw(rng):
     x = rng.choice([v for v in range(0, 11, 2) if not left < v < right])
     need(max(map(abs, scores(x))) <= 4)
     votes = [winners(x).count(k) for k in range(3)]
-    beats = ", ".join(
-        f"{k} beats {sum(pair) - k}" for pair, k in zip(PAIRS, winners(left + 1), strict=True)
+    duels = zip(PAIRS, winners(left + 1), strict=True)
+    beats = "class {} beats {}, class {} beats {} and class {} beats {}".format(
+        *(c for pair, k in duels for c in (k, sum(pair) - k))
     )
     other = [pair for pair in pairwise(sorted(roots)) if pair != tie]
 

@@ -23,19 +23,19 @@ def draw(rng):
         r"""
         By Hoeffding's inequality, the risk of a fixed classifier exceeds its error on $N$
         independent test examples by $\varepsilon$ or more with probability at most
-        $e^{-2N\varepsilon^2}$. For one test set, this bound equals $\delta = 1/<<odds>>$ when
+        $e^{-2N\varepsilon^2}$. For a first test set, this bound equals $\delta = 1/<<odds>>$ when
         $\varepsilon$ is <<single>> percentage points.
 
-        We collect a test set that is <<growth>> times as large. On it we try <<M>> classifiers, all
+        We collect a second that is <<growth>> times as large. On it we try <<M>> classifiers, all
         fixed beforehand, and keep the one with the least error, which is <<error>>%.
         """,
         [
             number(
                 r"""
-                Use the union bound to give an upper bound on the winner's risk, in per cent, that
-                holds with probability at least $1 - \delta$.
+                With probability at least $1 - \delta$, the winner's risk is at most its test error
+                plus an allowance. Use the union bound to find this sum, in per cent.
                 """,
-                r"\text{bound}",
+                r"\text{bound in per cent}",
                 error + allowance,
                 solution=r"""
                 The winner was chosen on the test set, so the bound must cover all $M = <<M>>$
@@ -56,9 +56,9 @@ def draw(rng):
             ),
             number(
                 """
-                Suppose that every risk is within that same allowance of its test error, on either
-                side. By at most how many points can the winner's risk exceed the least risk of a
-                candidate?
+                Suppose that every candidate's risk is within that allowance of its test error, on
+                either side. By at most how many percentage points can the winner's risk exceed the
+                least risk of a candidate?
                 """,
                 r"\text{excess}",
                 2 * allowance,

@@ -2,7 +2,11 @@ from itertools import accumulate
 
 from slmcourse.problems import Fraction, Instance, Plot, choice, dot, number, problem, signed_sum
 
-TRADE = "The first term falls, the second rises, and the risk stays the same."
+SAME = "stays the same"
+
+
+def outcome(first, second, risk):
+    return f"The first term {first}, the second {second}, and the risk {risk}."
 
 
 @problem("A bound from the margins", kind="picture", minutes=10, marks=7)
@@ -17,6 +21,9 @@ def draw(rng):
     ramps = [1, 1 - B * distances[1], 1 - B * distances[2], 0]
     mean, middle, last = dot(shares, ramps), Fraction(2 * B, root), Fraction(2, root)
     terms = signed_sum([float(mean), float(middle), float(last)])
+    factor, scale, first, second = rng.choice(
+        [(2, "double", "falls", "rises"), (0.5, "halve", "rises", "falls")]
+    )
 
     figure = Plot(
         "A staircase starts at 0, and jumps at the distances <<distances>> to the heights <<heights>>.",
@@ -37,19 +44,20 @@ def draw(rng):
         from slmlib import generalisation
 
         sample = np.repeat(np.array(distances, float), [int(10 * share) for share in shares])
-        loss, longer = (generalisation.ramp(norm * sample).mean() for norm in (B, 2 * B))
+        loss, scaled = (generalisation.ramp(norm * sample).mean() for norm in (B, factor * B))
         # The library's bound covers every B at once, and pays for that with a factor B(B + 1).
         delta = B * (B + 1) * np.exp(-8)
         bound = generalisation.margin_bound(np.tile(B * sample, N // 10), B, 1, delta=delta)
-        return [loss, bound, {TRADE} if longer < loss else set()]
+        moves = ("rises" if change > 0 else "falls" for change in (scaled - loss, factor - 1))
+        return [loss, bound, {outcome(*moves, SAME)}]
 
     return Instance(
         r"""
         A classifier $f = \mathbf{w}^\top\boldsymbol{\phi}$ is trained on $N = <<N>>$ independent
         examples. No feature vector is longer than $r = 1$, and the weights have the length
-        $B = <<B>>$, which was fixed in advance. The figure shows the share of the examples whose
-        signed distance $m_i/\lVert\mathbf{w}\rVert$ is at or below each value. With probability at
-        least $1 - \delta$,
+        $B = <<B>>$, which was fixed in advance. The margins are $m_i = y_if(\mathbf{x}_i)$. The
+        figure shows the share of the examples whose signed distance $m_i/\lVert\mathbf{w}\rVert$ is
+        at or below each value. With probability at least $1 - \delta$,
         $$\mathcal{R}(f) \le \frac1N\sum_i \operatorname{ramp}(m_i) + \frac{2Br}{\sqrt N}
         + \sqrt{\frac{\ln(1/\delta)}{2N}},$$
         where $\operatorname{ramp}(m) = \min(1, [1 - m]_+)$.
@@ -59,6 +67,7 @@ def draw(rng):
                 "Find the first term, the mean ramp loss.",
                 r"\text{mean ramp}",
                 mean,
+                exact="<<float(mean)>>",
                 solution=r"""
                 The jumps put the shares $<<[float(s) for s in shares]>>$ of the examples at the
                 distances $<<[float(d) for d in distances]>>$. A margin is <<B>> times a distance,
@@ -86,6 +95,7 @@ def draw(rng):
                 r"Evaluate the bound for $\delta = e^{-8}$.",
                 r"\text{bound}",
                 mean + middle + last,
+                exact="<<float(mean + middle + last)>>",
                 solution=r"""
                 Here $\sqrt N = <<root>>$, and the last term is $\sqrt{4/N}$. The three terms add up
                 to $<<terms>> = <<float(mean + middle + last)>>$.
@@ -94,29 +104,26 @@ def draw(rng):
                 slips=[(mean + middle / 2 + last, "The middle term has a factor 2.")],
             ),
             choice(
-                "What changes if we fix twice this $B$ in advance, and double the weights?",
-                TRADE,
+                "What changes if we <<scale>> both the weights and the $B$ that is fixed in advance?",
+                outcome(first, second, SAME),
                 solution="""
-                Every score keeps its sign, so the classifier and its risk are the same. The
-                positive margins double, which lowers the ramp loss of those that were below 1, and
-                the second term doubles with $B$.
+                Every score keeps its sign, so the classifier and its risk are the same. The errors
+                still cost 1 each, but the positive margins <<scale>>, and some of them lie below 1.
+                So the mean ramp loss <<first>>. The second term <<scale>>s with $B$.
                 """,
                 marks=[
                     (1, "The risk is unchanged."),
                     (1, "The two terms move in opposite directions."),
                 ],
                 slips=[
+                    (outcome(first, second, "rises"), "Scaling the weights changes no prediction."),
                     (
-                        "The first term falls, the second rises, and the risk rises.",
-                        "Scaling the weights changes no prediction.",
-                    ),
-                    (
-                        "The first term stays the same, the second rises, and the risk stays the same.",
+                        outcome(SAME, second, SAME),
                         "The distances stay the same, but the ramp sees the margins.",
                     ),
                     (
-                        "The first term stays the same, the second rises, and the risk rises.",
-                        "The margins double, and no prediction changes.",
+                        outcome(SAME, second, "rises"),
+                        "The margins <<scale>>, and no prediction changes.",
                     ),
                 ],
             ),

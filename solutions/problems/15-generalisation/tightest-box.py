@@ -23,7 +23,7 @@ def draw(rng):
     return Instance(
         r"""
         Inputs are independent draws from an unknown distribution on $\mathbb{R}^<<D>>$. An input
-        has the label $+1$ exactly if it lies in an unknown closed box, whose sides are parallel to
+        has the label $+1$ exactly when it lies in an unknown closed box whose sides are parallel to
         the axes. A learner predicts $+1$ on the smallest such box that holds its positive training
         examples, and $-1$ elsewhere. If it has no positive example, it always predicts $-1$. Write
         $f_n$ for its classifier after $n$ examples.

@@ -24,6 +24,7 @@ def draw(rng):
     beta = [before - after for before, after in pairwise([*slopes, 0])]
     squared = dot(slopes, rises)
     kept = rng.choice([0, 1])
+    need(y[kept] != y[2])
     first, second = Fraction(y[kept] ** 2, X[kept]), Fraction((y[2] - y[kept]) ** 2, X[2] - X[kept])
     terms = signed_sum([s * r for s, r in zip(slopes, rises, strict=True)])
 

@@ -61,10 +61,10 @@ def draw(rng):
 
     return Instance(
         r"""
-        All six nodes of this graph start with the same label. (Lines that cross do not meet.) A
-        message-passing network gives each the same vector $\mathbf{h}_v$. Each layer then replaces
-        it, at all nodes at once, by $[A\mathbf{h}_v + B\sum_u \mathbf{h}_u]_+$, where $u$ runs over
-        the neighbours of $v$.
+        The six nodes of this graph all start with the same label. (A crossing of two edges is not a
+        node.) In a message-passing network, each node $v$ holds a vector $\mathbf{h}_v$, and at
+        first these are all equal. A layer replaces them, all at once, by
+        $[A\mathbf{h}_v + B\sum_u \mathbf{h}_u]_+$, where $u$ runs over the neighbours of $v$.
         """,
         [
             number(
@@ -72,7 +72,7 @@ def draw(rng):
                 Let the vectors be single numbers that start at 1, with $A = <<a>>$ and $B = 1$ in
                 every layer. Find the number at <<NAMES[node]>> after two layers.
                 """,
-                "h",
+                r"h_{\mathrm{<<NAMES[node]>>}}",
                 second,
                 solution=r"""
                 After one layer a node holds <<a>> plus its degree, which from K to Q gives

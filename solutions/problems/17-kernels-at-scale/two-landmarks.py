@@ -75,7 +75,11 @@ def draw(rng):
                 ],
             ),
             number(
-                r"Find the squared distance of $\boldsymbol{\phi}(\mathbf{x})$ from the span of the landmarks' features.",
+                r"""
+                Let $\boldsymbol{\phi}$ be an exact feature map of the kernel. Find the squared
+                distance of $\boldsymbol{\phi}(\mathbf{x})$ from the span of
+                $\boldsymbol{\phi}(\mathbf{z}_1)$ and $\boldsymbol{\phi}(\mathbf{z}_2)$.
+                """,
                 r"\text{squared distance}",
                 e,
                 solution=r"""

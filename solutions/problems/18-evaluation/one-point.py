@@ -35,7 +35,7 @@ def draw(rng):
                 $<<float(t)>> \cdot <<float(1 - f)>> = <<float(low)>>$ of all. If the negative
                 raises an alarm and the positive does not, the pair is strictly out of order and
                 counts nothing. These make up $<<float(f)>> \cdot <<float(1 - t)>> =
-                <<float(1 - high)>>$.
+                <<float(1 - high)>>$, which leaves at most $<<float(high)>>$.
                 """,
                 marks=[
                     (2, "The pairs, or the rectangle, that give the lower bound."),
@@ -67,14 +67,16 @@ def draw(rng):
                 slips=["Showing only that the curve rises. Every ROC curve does."],
             ),
             number(
-                "Find the least AUC of a calibrated model with these rates, and a model that has it.",
+                "Find the least AUC of a calibrated model with these rates, and describe a model that has it.",
                 r"\mathrm{AUC}",
                 area,
+                exact="<<float(area)>>",
                 solution=r"""
                 A concave curve lies on or above the two chords from $(0, 0)$ to
                 $<<(float(f), float(t))>>$ and on to $(1, 1)$. The area under them is $\frac12(1 +
                 <<float(t)>> - <<float(f)>>) = <<float(area)>>$. A model with only two forecasts,
-                the shares of positives among the alarms and among the rest, is calibrated and has
+                the shares of positives among the alarms and among the rest, is calibrated. The
+                first share is the larger, since $<<float(t)>> > <<float(f)>>$, so the model has
                 exactly this curve.
                 """,
                 marks=[

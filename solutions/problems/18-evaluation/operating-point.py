@@ -52,14 +52,15 @@ def draw(rng):
     return Instance(
         """
         A model gives only four different scores. The figure shows its ROC curve, whose corners K, L
-        and M lie on points of the grid. It will be used where there are <<odds>> negatives for
-        every positive.
+        and M lie on points of the grid. The model will be used where there are <<odds>> negatives
+        for every positive.
         """,
         [
             number(
                 "Find the probability that a random positive outscores a random negative, with a tie counted as half.",
                 r"\text{probability}",
                 sum(areas),
+                exact="<<float(sum(areas))>>",
                 solution="""
                 This is the area under the curve. From left to right, its four pieces have the areas
                 $<<pieces>> = <<float(sum(areas))>>$.

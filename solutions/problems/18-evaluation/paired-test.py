@@ -1,6 +1,6 @@
 from math import comb
 
-from slmcourse.problems import Fraction, Instance, choice, number, problem, signed_sum, written
+from slmcourse.problems import Instance, choice, problem, signed_sum, vector, written
 
 # Each step as it should be, and as the student may have it.
 STEPS = [
@@ -13,8 +13,8 @@ STEPS = [
         "The p-value is the probability that such tosses split exactly as unevenly as ours, in either direction.",
     ),
     (
-        "If it is above 0.05, then this test set has not shown a difference at that level.",
-        "If it is above 0.05, then this test set has shown that the true errors are equal, at that level.",
+        "If the p-value is above 0.05, then this test set has not shown a difference at that level.",
+        "If the p-value is above 0.05, then this test set has shown that the true errors are equal, at that level.",
     ),
 ]
 FAULTS = [
@@ -27,10 +27,11 @@ FAULTS = [
 @problem("Is it luck?", kind="flaw", minutes=9, marks=6)
 def draw(rng):
     wrong, N, shared = rng.randrange(3), rng.choice([100, 150, 200, 250]), rng.randint(6, 19)
-    n1, n2 = rng.sample(rng.choice([(1, 4), (1, 5), (1, 6), (2, 4), (2, 5)]), 2)
-    n, e1, e2, right = n1 + n2, shared + n1, shared + n2, N - shared - n1 - n2
-    ways = [comb(n, j) for j in range(min(n1, n2) + 1)]
-    p = Fraction(2 * sum(ways), 2**n)
+    n, fewer = rng.randint(8, 12), rng.randint(1, 3)
+    n1, n2 = rng.sample([fewer, n - fewer], 2)
+    e1, e2, right = shared + n1, shared + n2, N - shared - n
+    ways = [comb(n, j) for j in range(fewer + 1)]
+    m = 2 * sum(ways)
     one, two, three = (pair[j == wrong] for j, pair in enumerate(STEPS))
     tail = signed_sum(ways)
 
@@ -45,7 +46,8 @@ def draw(rng):
         faulty = {
             f"Step {j + 1}" for j, step in enumerate((one, two, three)) if step != STEPS[j][0]
         }
-        return [faulty, evaluation.mcnemar_test(first, second).p_value]
+        tosses = np.sum(first != second)
+        return [faulty, (tosses, evaluation.mcnemar_test(first, second).p_value * 2**tosses)]
 
     return Instance(
         """
@@ -78,15 +80,19 @@ def draw(rng):
                     "Objecting that the test set is shared. Pairing is what gives this test its power."
                 ],
             ),
-            number(
-                "Find the two-sided p-value of McNemar's exact test.",
-                "p",
-                p,
+            vector(
+                """
+                Done correctly, this is McNemar's exact test. With $n$ tosses, its two-sided p-value
+                is $m/2^n$. Find $n$ and $m$.
+                """,
+                ["n", "m"],
+                (n, m),
                 solution=r"""
                 At least one classifier errs on <<N - right>> examples, so both do on
                 $<<e1>> + <<e2>> - <<N - right>> = <<shared>>$. The first errs alone on <<n1>>, and
-                the second on <<n2>>. For <<n>> fair tosses, the two tails have the probability
-                $2(<<tail>>)/2^<<n>>$.
+                the second on <<n2>>, which makes <<n>> tosses. Of their $2^<<n>>$ equally likely
+                outcomes, the two tails hold $2(<<tail>>) = <<m>>$. The p-value is about
+                $<<round(m / 2**n, 3)>>$.
                 """,
                 marks=[
                     (1, "The two counts of disagreements."),
@@ -94,8 +100,11 @@ def draw(rng):
                     (1, "Doubles it."),
                 ],
                 slips=[
-                    (p / 2, "That is one tail. Either classifier might have been the better."),
-                    (Fraction(2 * ways[-1], 2**n), "The more uneven splits count too."),
+                    (
+                        (n, m // 2),
+                        "That is one tail. Either classifier might have been the better.",
+                    ),
+                    ((n, 2 * ways[-1]), "The more uneven splits count too."),
                 ],
             ),
         ],

@@ -60,6 +60,7 @@ def draw(rng):
                 "Find the Brier score of the repaired model.",
                 r"\text{Brier score}",
                 refinement,
+                exact="<<float(refinement)>>",
                 tolerance=EXACT,
                 solution=r"""
                 The shares are $c = <<[float(v) for v in c]>>$. Within a group, the mean of
@@ -81,6 +82,7 @@ def draw(rng):
                 "Find the Brier score of the original model.",
                 r"\text{Brier score}",
                 refinement + error,
+                exact="<<float(refinement + error)>>",
                 tolerance=EXACT,
                 solution=r"""
                 Add the calibration error, the mean of $(q - c)^2$. The three squares are
