@@ -25,8 +25,8 @@
 # 10 seconds is stopped, so turn long experiments into comments before you hand in.
 #
 # **The costs.** For each claim you decide $+1$ (check it) or $-1$ (pay it). Its label is $+1$ for
-# fraud and $-1$ for an honest claim. A check always finds the truth, and a fraudster who is caught
-# pays for it.
+# fraud and $-1$ for an honest claim. A check always finds the truth, and a fraudster who is caught gets
+# nothing and pays for the check.
 #
 # | | honest | fraud |
 # |---|---|---|
@@ -48,7 +48,8 @@
 #
 # - *The records office:* "We export a file as it stands when it is closed. Nobody touches an honest
 #   claim's file. A fraud's goes to the investigators, who can edit it, and we keep no log of that. All
-#   offices have always had the same software and the same rules as one another."
+#   offices share their software and their rules. When we find a fault in those, we put it right
+#   everywhere at once, but we never go back to the older files."
 # - *An investigator:* "The same few particulars give fraud away at every office, though not equally
 #   strongly, and not always in the same direction. It isn't always a matter of the more, the worse."
 # - *The actuary:* "No month is like last year. Amounts go up or down, and we get other sorts of
@@ -266,32 +267,50 @@ if ready("undo_thinning", "worth_checking", "archive_cost"):
 # insurer, so once you have found them you can type them in. What differs between offices, your function
 # must learn from its arguments.
 #
+# If you make one feature from several columns, centre them first, by the same numbers in `archive` and
+# in `new`. Their zeros mean nothing, and a feature made from the raw values can be so close to linear
+# in them that the penalty in `fit_logistic` hides what it adds.
+#
 # <details><summary>Hint 1: where to look for a leak</summary>
 #
 # A column *leaks* if the archive's values tell of the label in a way that a new claim's cannot.
 # Cross-validation will not notice, since all folds share the fault. Compare three groups: the archive's
 # honest claims, its frauds, and the new claims, of which a few per cent are frauds. Plot each column's
 # histogram with one bin per value, each column against the row's number, and each pair of columns.
-# Which oddity of the frauds can only have come about afterwards? A column that predicts well, or that
-# has moved since last year, may be innocent.
+# A column that predicts well, or that has moved since last year, may be innocent.
+#
+# Which oddity of the frauds can only have come about afterwards? One test is to weight the rows as in
+# `archive_cost`, so that they stand for all of last year's claims. A spike or a cluster that an edit
+# made is still there, and the new claims lack it. Frauds that arrived odd only fill a gap among the
+# honest claims. For another test, recall the actuary: the risk that goes with given particulars does
+# not change with time.
 #
 # </details>
 #
 # <details><summary>Hint 2: what to do about it</summary>
 #
-# Dropping the column is safe, and costs nothing if another one holds the same information. If none
-# does, ask whether some frauds escaped the edit, and what they tell you about the others. Should you
-# drop rows with frauds, remember that this is a thinning too. If two columns are under suspicion, ask
-# which of them has the wider spread among frauds: an edit of varying size adds to the variance.
+# Dropping the column is safe, and costs nothing if another one holds the same information. If two
+# columns are under suspicion, ask which of them has the wider spread among frauds: an edit of varying
+# size adds to the variance.
+#
+# If no other column can stand in, ask whether some frauds escaped the edit, and use them to repair the
+# others. The repaired values should have the same mean and the same spread as those that escaped. You
+# can drop the edited frauds instead, at the price of a noisier fit. That thins the frauds too, so
+# divide `kept` by the share of them that remains.
 #
 # </details>
 #
 # <details><summary>Hint 3: what a linear model misses</summary>
 #
 # Go back to the same plots, and look for places where frauds gather that no straight line cuts off. It
-# may take one column to see them, or two together, and eight offices show more than one. Then make a
-# feature that says how far a claim is in such a place, and give it to `fit_logistic`. With some 400
-# frauds to learn from, one well-chosen feature does better than a flexible model.
+# may take one column to see them, or two together. Pooling the eight offices makes them clearer, but
+# hides a column whose direction differs between offices, so do not drop columns on that evidence.
+#
+# Then make a feature for such a place, and give it to `fit_logistic` beside the columns. Its shape
+# matters, so plot the log-odds of fraud in bins of your feature: they should lie near a straight line.
+# A risk that jumps at an edge calls for a feature that is 0 or 1, and one that grows steadily for a
+# distance or a product. With some 400 frauds to learn from, one well-chosen feature does better than a
+# flexible model.
 #
 # </details>
 
@@ -350,14 +369,15 @@ check("decide")
 # true cost, in either direction, and falls in a straight line to 0 at 20%.
 #
 # It is easy to say what checking everything costs, so two rules stop you from buying honesty with
-# needless checks. The honesty is 0 wherever these decisions have a saving below 50. And if the frauds
-# that you miss make up less than 40% of the true cost, the 5% and the 20% are taken of 2.5 times
-# their cost instead.
+# needless checks. The honesty is 0 wherever these decisions have a saving below 50. And the 5% and the
+# 20% are taken of the true cost or of 2.5 times the cost of the frauds that you miss, whichever is
+# less. If the true cost is £100, of which missed frauds make up £20, you may be off by 5% of £50.
 #
 # {{thresholds}}
 #
-# Even a sound estimate is off by 10% now and then, so the check's mean over four offices can be ten
-# points from your result. Try all eight, and look for errors that keep to one side.
+# Even a sound estimate is off by 10% now and then, so the check's mean over four offices can be twenty
+# points from your result. The table below the check has all eight: look for errors that keep to one
+# side. If the savings there are well short of 90, improve `decide` first.
 #
 # <details><summary>Hint 1: the cost of which claims?</summary>
 #
@@ -403,9 +423,10 @@ if ready("decide_and_estimate"):
 # %% [markdown]
 # ## Written question 1 ({{points}})
 #
-# The first part of your report, in at most 250 words. What did the investigators do to your insurer's
-# archives, and what really gives fraud away? Give evidence from the records, with numbers. Then say
-# what `decide` does about each, and why cross-validation did not warn your colleague.
+# The first part of your report, in at most 250 words. Which column of your insurer's archives was
+# edited, and how? What really gives fraud away, that a linear model misses? Give evidence from the
+# records of several offices, with numbers. Then say what `decide` does about each, and why
+# cross-validation did not warn your colleague.
 
 # %% [markdown] nbgrader={"grade_id": "findings", "solution": true, "grade": true, "points": 4}
 # **Your report: findings and method.**
@@ -445,10 +466,11 @@ if ready("decide_and_estimate"):
 # %% [markdown]
 # ## Written question 2 ({{points}})
 #
-# The second part, in at most 200 words. How much of your saving comes from dealing with the leak, and
-# how much from your choice of model? Does the estimate of the cost need both? Design an experiment that
-# answers this, and run it in the cell above. Report its design, its numbers with their spread, and your
-# conclusion.
+# The second part, in at most 200 words. How much of your saving comes from dealing with the leak (the
+# edits in the archive), and how much from your choice of model? Without one or the other, is the
+# estimate of the cost too high, too low or still right? Design an experiment that answers this, and run
+# it in the cell above. You may use the key. Report its design, its numbers with their spread over
+# offices, and your conclusion.
 
 # %% [markdown] nbgrader={"grade_id": "ablation", "solution": true, "grade": true, "points": 4}
 # **Your report: what matters.**
