@@ -7,13 +7,13 @@ from typing import Any
 
 _Point = Sequence[Any]
 _INK, _BLUE, _ORANGE = "#222", "#0072B2", "#D55E00"
-_LEFT, _TOP, _RIGHT, _BOTTOM = 50, 12, 14, 40
+_TOP, _RIGHT, _BOTTOM = 12, 14, 40
 _MARKERS = {
     "positive": f'<circle r="4.6" fill="{_BLUE}"/>',
     "negative": f'<path d="M0-6 5.5 4H-5.5Z" fill="{_ORANGE}"/>',
     "dot": f'<circle r="3" fill="{_INK}"/>',
     "cross": f'<path d="M-4-4 4 4M-4 4 4-4" stroke="{_INK}" stroke-width="1.8"/>',
-    "ring": f'<circle r="9" fill="none" stroke="{_INK}"/>',
+    "ring": f'<circle r="8" fill="none" stroke="{_INK}"/>',
 }
 _DASHES = {"solid": "none", "dashed": "6 4", "dotted": "1.5 3", "dashdot": "8 3 1.5 3"}
 _SHADES = {"positive": _BLUE, "negative": _ORANGE, "plain": "#767676"}
@@ -79,7 +79,7 @@ class Plot:
         """A label just above and to the right of the point."""
         x, y = self._at(point)
         halo = ' font-size="14" stroke="#fff" stroke-width="3" paint-order="stroke"'
-        self._add(_text(x + 6, y - 6, words, halo), clipped=False)
+        self._add(_text(x + 7, y - 7, words, halo), clipped=False)
 
     def line(self, points: Iterable[_Point], style: str = "solid") -> None:
         """Joins the points. The styles are solid, dashed, dotted and dashdot."""
@@ -111,13 +111,15 @@ class Plot:
     def svg(self, *, solved: bool = False) -> str:
         marks = [mark[1:] for mark in self._marks if solved or not mark[0]]
         size = f'width="{self._width:.1f}" height="{self._height:.1f}"'
-        width, height = round(self._width + _LEFT + _RIGHT), round(self._height + _TOP + _BOTTOM)
+        # Room for the longest number on the y axis, and beyond it for the axis's label.
+        left = 29 + 7 * max([3, *(len(f"{tick:g}") for tick in self._ticks(1))])
+        width, height = round(self._width + left + _RIGHT), round(self._height + _TOP + _BOTTOM)
         return (
             f'<svg xmlns="http://www.w3.org/2000/svg" role="img" aria-label="{escape(self.alt)}" '
             f'width="{width}" height="{height}" viewBox="0 0 {width} {height}" fill="{_INK}" '
             'font-family="Helvetica, Arial, sans-serif" font-size="12">'
             f'<rect width="{width}" height="{height}" fill="#fff"/>'
-            f'<g transform="translate({_LEFT} {_TOP})">{self._axes()}'
+            f'<g transform="translate({left} {_TOP})">{self._axes(left)}'
             f'<rect {size} fill="none" stroke="#767676"/>'
             f"<svg {size}>{''.join(svg for clipped, svg in marks if clipped)}</svg>"
             f"{''.join(svg for clipped, svg in marks if not clipped)}</g></svg>"
@@ -138,7 +140,7 @@ class Plot:
         first, last = math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9)
         return [i * step for i in range(first, last + 1)]
 
-    def _axes(self) -> str:
+    def _axes(self, left: int) -> str:
         middle, end = ' text-anchor="middle"', ' text-anchor="end"'
         lines, words = [], []
         for tick in self._ticks(0):
@@ -152,7 +154,7 @@ class Plot:
         name = f'{middle} font-size="14"'
         words.append(_text(self._width / 2, self._height + 34, self._labels[0], name))
         words.append(
-            _text(-self._height / 2, -36, self._labels[1], f'{name} transform="rotate(-90)"')
+            _text(-self._height / 2, 14 - left, self._labels[1], f'{name} transform="rotate(-90)"')
         )
         grid = (f'<path d="{d}" stroke="{"#d4d4d4" if tick else "#999"}"/>' for tick, d in lines)
         return "".join((*grid, *words))
