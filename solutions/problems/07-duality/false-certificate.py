@@ -127,7 +127,8 @@ def draw(rng):
                     (2 * optimum, r"That is $\lVert\mathbf{w}^*\rVert^2$, without the half."),
                     (
                         Fraction(2, ee),
-                        "With that pair, the remaining example has a margin below 1.",
+                        "That uses the further positive example, and leaves the nearer one with a "
+                        "margin below 1.",
                     ),
                 ],
             ),

@@ -97,8 +97,8 @@ def draw(rng):
                 $$\mathbf{z}^\top(\mathbf{x}_1 - \mathbf{x}_3)
                 = <<signed_sum([-1, r + s, -r * s], ["u^2", "u", ""])>>
                 = -(u - <<r>>)(u - <<s>>) \ge 0.$$
-                So $<<r>> \le u \le <<s>>$. The third example is then inside the circle that has the
-                other two as its diameter.
+                So $<<r>> \le u \le <<s>>$. The third example is then in the disc whose diameter
+                joins the other two.
                 """,
                 marks=[
                     (1, "Finds the classifier of the second and third examples."),

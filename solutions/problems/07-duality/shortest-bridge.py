@@ -4,7 +4,8 @@ from slmcourse.problems import Fraction, Instance, Plot, choice, dot, need, numb
 
 GRID = list(product(range(1, 9), repeat=2))
 # The bridge from v to u, and one step along the edge on which u lies.
-SHAPES = [((2, 2), (1, -1)), ((3, 3), (1, -1)), ((1, 2), (2, -1)), ((2, 1), (1, -2))]
+# The diagonal ones are listed twice, since the other two have the same length.
+SHAPES = 2 * [((2, 2), (1, -1)), ((3, 3), (1, -1))] + [((1, 2), (2, -1)), ((2, 1), (1, -2))]
 
 
 def listed(letters):
@@ -30,6 +31,7 @@ def draw(rng):
     # Named from left to right, so that one picture has one set of names.
     names = ["KLMNPQ"[sorted(X).index(x)] for x in X]
     P, Q, R, V, *_ = names
+    W = names[X.index(max(X[4:], key=lambda x: dot(bridge, x)))]
     total, weight = Fraction(2, squared), Fraction(j, i + j)
     nearer, reach = (P, i) if i < j else (Q, j)
     places = "; ".join(
@@ -84,8 +86,8 @@ def draw(rng):
                         "inside an edge, so both ends of that edge carry a multiplier.",
                     ),
                     (
-                        listed([P, Q]),
-                        "The multipliers balance, so each class has a support vector.",
+                        listed([nearer, V, W]),
+                        "The bridge starts at the corner <<V>>, so <<W>> has no share in that end.",
                     ),
                     (
                         listed([P, Q, R, V]),

@@ -8,8 +8,18 @@ GRID = list(product(range(1, 9), repeat=2))
 SHAPES = [
     ((1, 1), 2, (3, 1), (-1, 0), 1),
     ((1, 1), 2, (4, 0), (-2, 1), Fraction(1, 2)),
+    ((1, 1), 2, (4, 0), (-1, 1), Fraction(1, 2)),
+    ((1, 1), 2, (5, -1), (-1, 1), Fraction(3, 4)),
     ((1, 1), 3, (4, 2), (-1, 0), Fraction(1, 3)),
+    ((1, 1), 3, (5, 1), (-2, 0), Fraction(2, 3)),
+    ((1, 1), 3, (6, 0), (0, 1), Fraction(1, 3)),
     ((1, 1), 3, (6, 0), (-1, 1), Fraction(1, 3)),
+    ((1, 1), 4, (5, 3), (-2, -1), Fraction(1, 2)),
+    ((1, 1), 4, (6, 2), (-2, 0), Fraction(1, 4)),
+    ((1, 1), 4, (6, 2), (-1, 0), Fraction(1, 2)),
+    ((1, 2), 2, (4, 0), (-2, 1), 1),
+    ((1, 2), 3, (0, 3), (1, 0), Fraction(1, 3)),
+    ((1, 2), 3, (6, 0), (-3, 1), Fraction(2, 3)),
     ((1, 2), 4, (4, 2), (-1, 1), Fraction(1, 4)),
     ((1, 2), 4, (0, 4), (1, -1), Fraction(1, 4)),
 ]
@@ -24,7 +34,8 @@ def draw(rng):
     *steps, C = rng.choice(SHAPES)
     k, order, flip = steps.pop(1), rng.choice([1, -1]), rng.choices([1, -1], k=2)
     v, d, e = [(flip[0] * step[::order][0], flip[1] * step[::order][1]) for step in steps]
-    free, bounded = rng.sample(GRID, 2)
+    free = rng.choice([x for x in GRID if (x[0] + d[0], x[1] + d[1]) in GRID])
+    bounded = rng.choice(GRID)
     level = dot(v, free) + k
     X = [(free[0] + d[0], free[1] + d[1]), free, (bounded[0] + e[0], bounded[1] + e[1]), bounded]
     low, high = sorted([dot(v, X[2]) - level, level - dot(v, X[3])])

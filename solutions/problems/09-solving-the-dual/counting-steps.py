@@ -29,8 +29,8 @@ def draw(rng):
         $\boldsymbol{\alpha} = \mathbf{0}$. A step of length $t$ on the pair $(i, j)$ changes $g$ by
         $tv - \frac12 t^2\lVert\mathbf{x}_i - \mathbf{x}_j\rVert^2$, where $v$ is the pair's violation.
         SMO takes the best $t$ that the box allows, and the step is *unclipped* if that is the peak
-        of the parabola. It uses only pairs with $v \ge \varepsilon > 0$, and stops when none can
-        move. All inputs are distinct, and have a length of at most $R$.
+        of the parabola. SMO uses only pairs with $v \ge \varepsilon > 0$, and stops when none of
+        them can move. All inputs are distinct, and have a length of at most $R$.
         """,
         [
             written(

@@ -4,7 +4,14 @@ from slmcourse.problems import Fraction, Instance, Plot, choice, dot, need, numb
 
 GRID = list(product(range(1, 9), repeat=2))
 # The steps from one example to its partner in the first round, and to its partner in the second.
-SHAPES = [((4, 4), (3, 1)), ((4, 4), (2, 0)), ((4, 2), (1, 1)), ((6, 0), (2, 2)), ((6, 2), (2, 2))]
+# The second is the shorter, and lies at an angle to the first, so that the band turns.
+SHAPES = [
+    (d, e)
+    for d in [(4, 2), (4, 4), (5, 0), (5, 5), (6, 0), (6, 2), (6, 3)]
+    for e in product(range(5), range(-2, 4))
+    if 1 < dot(e, e) < dot(d, e) < 0.7 * dot(d, d) and dot(d, e) ** 2 < 0.9 * dot(d, d) * dot(e, e)
+]
+STOPS = "The method stops."
 
 
 @problem("Column generation by eye", kind="picture", minutes=12, marks=7)
@@ -19,20 +26,33 @@ def draw(rng):
         along = step[0] * (x[0] - base[0]) + step[1] * (x[1] - base[1])
         return side * (2 * along / (step[0] ** 2 + step[1] ** 2) - 1)
 
-    # The others fail only the second test, only the first (and by less), or neither.
+    # Of the others, one is close to its second edge, on either side. One fails only the first test
+    # (and by less), and one fails neither.
+    stops = rng.random() < 0.3
+    low, high = (1.2, 2.5) if stops else (-1, 0.7)
     spots = [(x, c, margin(x, c, d), margin(x, c, e)) for x in GRID for c in (1, -1) if x not in X]
     least = margin(X[2], 1, d)
     groups = [
-        [(x, c) for x, c, first, second in spots if first > 1.1 and -1 < second < 0.7],
+        [(x, c) for x, c, first, second in spots if first > 1.1 and low < second < high],
         [(x, c) for x, c, first, second in spots if least + 0.3 < first < 0.9 and second > 1.2],
         [(x, c) for x, c, first, second in spots if first > 1.1 and second > 1.2],
     ]
     need(all(groups))
     others = [rng.choice(group) for group in groups]
     X, y = X + [x for x, _ in others], [-s, s, s, *(s * c for _, c in others)]
+    need(len(set(X)) == 6)
     names = ["KLMNPQ"[sorted(X).index(x)] for x in X]
     V, old, new, late, near, idle = names
     value = Fraction(2, dot(e, e))
+    if stops:
+        last, other = STOPS, ("<<late>> joins.", "It lies beyond its edge of both bands.")
+        verdict = "Every outsider lies beyond its new edge, so this solves the whole problem."
+    else:
+        last, other = (
+            "<<late>> joins.",
+            (STOPS, "An example that passed one test can fail the next."),
+        )
+        verdict = f"{late} passed the first test, but now falls short."
     places = "; ".join(
         f"{name}, {'positive' if label > 0 else 'negative'}, at {x}"
         for name, label, x in sorted(zip(names, y, X, strict=True))
@@ -56,10 +76,9 @@ def draw(rng):
         for size in (2, 3):
             fit = svm.smo(X[:size], y[:size], C=10, tol=1e-9)
             margins = (y * fit.decision_function(X))[size:]
-            assert margins.min() < 1 and fit.slack.max() < 1e-6
-            joined.append(
-                {f"{names[size + i]} joins." for i in np.flatnonzero(margins == min(margins))}
-            )
+            assert fit.slack.max() < 1e-6
+            worst = np.flatnonzero(np.isclose(margins, min(margins)) & (margins < 1))
+            joined.append({f"{names[size + i]} joins." for i in worst} or {STOPS})
         return [joined[0], fit.objective, joined[1]]
 
     return Instance(
@@ -85,7 +104,7 @@ def draw(rng):
                 slips=[
                     ("<<near>> joins.", "Its margin is below 1, but it is not the smallest."),
                     ("<<late>> joins.", "It lies beyond its edge of the first band."),
-                    ("The method stops.", "An outsider inside the band has a margin below 1."),
+                    ("<<idle>> joins.", "It lies beyond its edge of the first band."),
                 ],
                 in_order=True,
             ),
@@ -106,13 +125,14 @@ def draw(rng):
             ),
             choice(
                 "What happens after the second round?",
-                "<<late>> joins.",
-                solution="The band has turned. <<late>> passed the first test, but now falls short.",
-                marks=[(1, "Tests every outsider again."), (1, "The example.")],
+                last,
+                solution="The band has turned. <<verdict>>",
+                marks=[(1, "Tests every outsider again."), (1, "The conclusion.")],
                 slips=[
                     ("<<near>> joins.", "It was inside the first band, but is beyond the second."),
                     ("<<idle>> joins.", "It lies beyond its edge of both bands."),
-                    ("The method stops.", "An example that passed one test can fail the next."),
+                    ("<<new>> joins.", "It is in the working set already."),
+                    other,
                 ],
                 in_order=True,
             ),

@@ -82,16 +82,20 @@ def draw(rng):
                 slips=["Blaming step 4. If no pair can gain, the KKT conditions do hold."],
             ),
             number(
-                r"At what rate does $g$ start to rise as $t$ is moved from $\alpha_2$ to $\alpha_1$?",
+                "One pair can gain. At what rate does $g$ start to rise with $t$, on that pair?",
                 r"\text{rate}",
                 r[0] - r[1],
                 solution=r"""
                 Here $\mathbf{w} = C(\mathbf{x}_2 - \mathbf{x}_3) = <<w>>$, so the residuals are
-                $<<r>>$. The rate is $r_1 - r_2$.
+                $<<r>>$. Steps 1 and 2 leave only the move from $\alpha_2$ to $\alpha_1$, whose rate
+                is $r_1 - r_2$.
                 """,
                 marks=[(1, "The weights and the residuals."), (1, "The rate.")],
                 slips=[
-                    (r[0] - r[2], "That is the slope of the first half of the move alone."),
+                    (
+                        r[0] - r[2],
+                        r"That is the slope as $\alpha_1$ and $\alpha_3$ rise, which the box forbids.",
+                    ),
                     (r[1] - r[0], "The multiplier that rises is the first."),
                 ],
             ),

@@ -18,9 +18,10 @@ REASONS = {
     "optimum lies between $g$ and $P$.",
     2: "The two inequalities add up to a bound on the *squared* distance, so the distance is at "
     "most the square root of the gap.",
-    3: r"By the Cauchy-Schwarz inequality, the scores differ by at most the distance times "
-    r"$\lVert\mathbf{x}\rVert$.",
-    4: "Further steps raise the dual objective, but may move any one score either way.",
+    3: r"A long input magnifies a change in the weights. By the Cauchy-Schwarz inequality, the "
+    r"scores differ by at most the distance times $\lVert\mathbf{x}\rVert$.",
+    4: "Further steps raise the dual objective, but may move any one score either way. So the "
+    "score may fall by as much as step 3 allows.",
 }
 
 
@@ -90,9 +91,9 @@ def draw(rng):
                 in_order=True,
             ),
             written(
-                "Say why it does not follow.",
+                "Say why it does not follow, and what holds in its place.",
                 solution=REASONS[fault],
-                marks=[(2, "Names the error, and says what does hold.")],
+                marks=[(1, "Names the error."), (1, "Says what does hold.")],
                 slips=["Objecting only that the solver has not converged. A gap is still a bound."],
             ),
             number(

@@ -1,30 +1,38 @@
+from itertools import product
 from math import exp
 
 from slmcourse.problems import Fraction, Instance, Plot, number, problem
 
-# The sizes of the two classes, and a fee at which the smaller one is bounded.
-SHAPES = [(2, 4, 1), (2, 4, Fraction(1, 2)), (2, 3, Fraction(3, 4)), (1, 4, 1), (3, 4, 1)]
+# The sizes of the two classes, a fee at which the smaller one needs slack, and the grid's step.
+SHAPES = [
+    (few, many, Fraction(fee, n), Fraction(1, n))
+    for few, many, fee, n in product((1, 2, 3), (3, 4, 5), range(1, 8), (4, 5))
+    if few < many and few + many > 4 and few * fee % many == 0 and fee + few * fee // many < 2 * n
+]
 
 
 @problem("Hills and hollows", kind="picture", minutes=11, marks=7)
 def draw(rng):
-    (few, many, C), s = rng.choice(SHAPES), rng.choice([1, -1])
+    (few, many, C, step), s = rng.choice(SHAPES), rng.choice([1, -1])
     y = rng.sample([s] * many + [-s] * few, few + many)
     X = [2 * (i + 1) for i in range(len(y))]
     a = Fraction(few, many) * C
     b, mean = s * (1 - a), Fraction(sum(y), len(y))
     heights = [s * a if label == s else -s * C for label in y]
     tips = [(x, b + height) for x, height in zip(X, heights, strict=True)]
-    norm = many * a**2 + few * C**2
+    norm, slack = many * a**2 + few * C**2, 1 - C + s * b
+    wrong_fees = [(a, "The <<larger>> examples have margin 1, and need not be at the bound.")]
+    if slack not in (a, C):
+        wrong_fees.append((slack, "That is a violator's slack, and not its multiplier."))
     larger, smaller = ["positive", "negative"][::s]
 
     figure = Plot(
         """A curve is level at <<b>>, but for a narrow hill or hollow at each example. The tips
         are at <<tips>>, and the labels are <<y>>.""",
         (0, X[-1] + 2),
-        (-1.25, 1.25),
+        (-1 - step, 1 + step),
         labels=("x", "f(x)"),
-        steps=(2, 0.25),
+        steps=(2, step),
         same_scale=False,
     )
     level, bump = float(b), [(n / 10, exp(-6 * (n / 10) ** 2)) for n in range(-10, 10)]
@@ -55,7 +63,7 @@ def draw(rng):
         $f(x) = \sum_j \alpha_j y_j\,k(x_j, x) + b$, where $0 \le \alpha_j \le C$. Every training
         example is marked on the curve, with a circle for the label $+1$ and a triangle for $-1$.
         Take the kernel of two different examples to be 0. All the heights that you need are
-        multiples of $\frac14$.
+        multiples of $<<step>>$.
         """,
         [
             number(
@@ -76,10 +84,7 @@ def draw(rng):
                 below 1, so its multiplier is $C$.
                 """,
                 marks=[(1, "Finds a violator."), (1, "Measures its tip from the level $b$.")],
-                slips=[
-                    (a, "The <<larger>> examples have margin 1, and need not be at the bound."),
-                    (1 - C + s * b, "That is a violator's slack, and not its multiplier."),
-                ],
+                slips=wrong_fees,
             ),
             number(
                 "Find the squared length of the weights in feature space.",

@@ -55,7 +55,8 @@ def draw(rng):
                 b,
                 solution=r"""
                 The means of the two diagonal blocks are $\lVert\mathbf{u}\rVert^2 = <<plus>>$ and
-                $\lVert\mathbf{v}\rVert^2 = <<minus>>$, and $b$ is half of the second minus the first.
+                $\lVert\mathbf{v}\rVert^2 = <<minus>>$, so
+                $b = \frac12(<<minus>> - <<plus>>)$.
                 """,
                 marks=[(1, "The two squared lengths."), (1, "The offset.")],
                 slips=[

@@ -83,7 +83,8 @@ def draw(rng):
                 slips=[(values[fault - 1], "That is the Gram matrix of the faulty term alone.")],
             ),
             written(
-                "Decide whether $k$ is a kernel, with proof. Why does the faulty step not settle this?",
+                "Decide whether $k$ is a kernel, with proof. Why is it not enough to point to the "
+                "faulty step?",
                 solution=r"""
                 The determinant is $<<K11>> \cdot <<K22>> - <<K12>>^2 = <<determinant>>$, so this Gram
                 matrix has a negative eigenvalue, and $k$ is not a kernel. A faulty proof may have a

@@ -5,7 +5,7 @@ from slmcourse.problems import Fraction, Instance, choice, need, problem, table,
 
 FALSE = "An occurrence that does not use the new letter keeps its weight."
 TRUE = {
-    "Every occurrence in $t$ is still an occurrence in $t'$.": "Its letters stay in order.",
+    "The two letters of an occurrence in $t$ still form one in $t'$.": "They stay in order.",
     "An occurrence that uses the new letter has a positive weight.": "A power of the decay is positive.",
     "No feature of $s$ is negative.": "Each is a sum of positive weights, or 0.",
 }
@@ -97,8 +97,8 @@ def draw(rng):
                 [r"k(s, t)/\delta^4", r"k(s, t')/\delta^4"],
                 [before, after],
                 solution=r"""
-                In units of $\delta^2$, an occurrence weighs 1, $\frac12$ or $\frac14$ as it skips no,
-                one or two letters. These are the features that $s$ shares with the others. Take the
+                In units of $\delta^2$, an occurrence weighs 1, halved for each letter that it
+                skips. These are the features that $s$ shares with the others. Take the
                 inner product of the first row with each of the other two.
 
                 <<working>>

@@ -20,7 +20,7 @@ def matches(first, second):
 @problem("Two graphs, relabelled", kind="picture", minutes=9, marks=6)
 def draw(rng):
     graphs = [
-        (rng.sample(["C", "C", "T", "T", rng.choice("CT")], 5), sorted(rng.sample(EDGES, 5)))
+        (rng.sample(["C", "T", *rng.choices("CT", k=3)], 5), sorted(rng.sample(EDGES, 5)))
         for _ in range(2)
     ]
     need(all(len({v for edge in edges for v in edge}) == 5 for _, edges in graphs))
@@ -33,7 +33,7 @@ def draw(rng):
     counts = table(
         ["label", "in $G$", "in $H$"], *[[u, g1.count(u), h1.count(u)] for u in sorted({*g1, *h1})]
     )
-    squares = " + ".join(f"{n}^2" for n in sorted(Counter(g1).values()))
+    squares = [" + ".join(f"{n}^2" for n in sorted(Counter(g).values())) for g in (g0, g1)]
 
     figure = Plot(
         """Two graphs on the nodes 0 to 4. G has the labels <<g0>> and the edges <<g_edges>>. H has
@@ -61,9 +61,9 @@ def draw(rng):
         r"""
         The nodes of the graphs $G$ and $H$ start with the label C (a circle) or T (a triangle). In
         each round of relabelling, every node takes as its new label its old one, together with the
-        sorted list of its neighbours' old labels, repeats included. The Weisfeiler-Lehman kernel
-        $k_R$ has a feature for each label of each round from 0, the start, to $R$, which counts the
-        nodes that have it. The kernel is not normalised.
+        sorted list of its neighbours' old labels, repeats included. Round 0 is the start. The
+        Weisfeiler-Lehman kernel $k_R$ has a feature for each label in rounds 0 to $R$, which counts
+        the nodes with that label. The kernel is not normalised.
         """,
         [
             number(
@@ -97,7 +97,7 @@ def draw(rng):
                 "Find the kernel of $G$ with itself, with one round.",
                 "k_1(G, G)",
                 sum(own),
-                solution="Round 0 gives $3^2 + 2^2$, and round 1 gives $<<squares>>$.",
+                solution="Round 0 gives $<<squares[0]>>$, and round 1 gives $<<squares[1]>>$.",
                 marks=[(1, "Squares the counts."), (1, "The value.")],
                 slips=[
                     (10, "A node matches every node with its label, and not only itself."),

@@ -70,7 +70,8 @@ def draw(rng):
                 ],
             ),
             written(
-                "What score does a minimiser give an input that is orthogonal to all the new examples?",
+                "What score does a minimiser give an input that is orthogonal to all the new "
+                "examples, and why?",
                 solution=r"""
                 The old score $\mathbf{w}_0^\top\mathbf{z}$, where $\mathbf{z}$ is that input, because
                 every term $\beta_j\mathbf{x}_j^\top\mathbf{z}$ vanishes.

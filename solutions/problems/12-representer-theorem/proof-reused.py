@@ -85,7 +85,7 @@ def draw(rng):
             written(
                 "Say why that step fails here.",
                 solution=REASONS[fault],
-                marks=[(2, "Names the assumption of the theorem that this objective lacks.")],
+                marks=[(2, "Says what the step needs, and why this objective lacks it.")],
                 slips=["Blaming the corner of the hinge. The theorem needs no derivative."],
             ),
             vector(
