@@ -1,14 +1,20 @@
 import ast
+import io
 import json
 import random
 import shutil
 from argparse import Namespace
 from collections.abc import Callable
+from contextlib import chdir, redirect_stdout
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from slmcourse._arguments import parse
 from slmcourse._assignments.assignment import Assignment
+from slmcourse._assignments.handout import is_project
 from slmcourse._assignments.variants import other_solutions
+from slmcourse._bank.files import in_ranges
 from slmcourse._commands.book import build_book
 from slmcourse._commands.grade import grade_and_report
 from slmcourse._content import content_root, copy_content
@@ -27,6 +33,7 @@ from slmcourse._workflows.simulation import (
 )
 
 _LAB = "02-logistic"  # unless the outline omits it
+_CHAPTER = 7  # or else the last before it
 _FOLDER = "slm-demo"
 _MARKER = ".made-by-slm-demo"
 
@@ -86,6 +93,40 @@ def _simulate(assignment: Assignment) -> None:
     hand_in(assignment, "simulated-metadata-lost", correct | {"cells": stripped})
 
 
+def _papers(demo: Course, chapters: list[int]) -> dict[str, Path]:
+    """What needs Chromium or a bank is left out where there is none."""
+    examined, last = in_ranges(chapters), chapters[-1]
+    commands = {
+        f"sheet tutorial --chapters {last}": {"a tutor's sheet": "sheets/tutorial/tutor.pdf"},
+        f"exam midterm --chapters {examined} --forms 1 --minutes 45": {
+            "an exam": "exams/midterm/A.pdf",
+            "its key": "exams/midterm/A-key.pdf",
+        },
+        f"quiz check --chapters {last} --format moodle --variants 3": {
+            "a quiz for Moodle": "uploads/check-moodle.xml"
+        },
+    }
+    made = {}
+    print("\nDrawing from the bank of problems.")
+    for line, files in commands.items():
+        print(f"  slm {line}", flush=True)
+        arguments = parse(line.split())
+        try:
+            with chdir(demo.root), redirect_stdout(io.StringIO()):
+                import_module(f"slmcourse._commands.{arguments.command}").run(arguments)
+        except CourseError as error:
+            print(f"    Left out: {error}")
+        else:
+            made |= {what: demo.root / name for what, name in files.items()}
+    return made
+
+
+def _site(course: Course, chapter: str) -> dict[str, Path]:
+    print("\nBuilding the book and the slides. The first time, this takes minutes.", flush=True)
+    index = build_book(course)
+    return {"the book": index, "a lecture's slides": index.parent / "slides" / f"{chapter}.html"}
+
+
 def run(arguments: Namespace) -> None:
     try:
         course: Course | None = Course.around(Path.cwd())
@@ -110,15 +151,21 @@ def run(arguments: Namespace) -> None:
         release(assignment)
         _simulate(assignment)
         report = write_report(grade_and_report(assignment, jobs=arguments.jobs))
+    projects = [demo.released_notebook(name) for name in labs if is_project(demo, name)]
     to_open = {
         "a student's notebook": demo.released_notebook(assignment.id),
+        **({"a project": projects[0]} if projects else {}),
         "feedback": demo.feedback("simulated-01", assignment.id),
         "the class report": report,
     }
     if not arguments.no_book:
-        print("\nBuilding the book. The first time, this takes a few minutes.", flush=True)
-        to_open = {"the book": build_book(course or demo)} | to_open
+        ids = source.chapters()
+        chapters = [number for number in ids if number <= _CHAPTER] or [*ids][:1]
+        to_open |= _papers(demo, chapters) if chapters else {}
+        to_open = _site(course or demo, ids[chapters[-1]] if chapters else "") | to_open
     print("\nTo open:")
     for what, path in to_open.items():
-        print(f"  {what + ':':22}{path}")
-    print(f"In {demo.root}, try `slm status` and `slm mark {assignment.id}`.")
+        if path.is_file():
+            print(f"  {what + ':':22}{path}")
+    attempt = demo.submitted("simulated-01", name).relative_to(demo.root) / f"{name}.ipynb"
+    print(f"In {demo.root}, try `slm status`, `slm mark {name}` and `slm try {attempt}`.")

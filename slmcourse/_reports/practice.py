@@ -31,10 +31,13 @@ def practice_summary(tried: Tried) -> list[str]:
     tasks = {name: part for name, part in grade.parts.items() if not part.is_written}
     earned, most = (f"{round(n, 2):g}" for n in (grade.auto_score, grade.auto_maximum))
     lines = [f"{tried.assignment.id}: {earned} / {most} points for the tasks"]
+    results = {task.id: task.result for task in grade.record.tasks if task.result is not None}
     for name, part in tasks.items():
         points = "not graded" if part.counts else "not in your hand-out"
         if part.score is not None:
             points = f"{round(part.score, 2):g} / {part.maximum:g}"
+        if name in results:
+            points += f", for a result of {results[name]:g}"
         lines.append(f"  {name:{max(map(len, tasks))}}  {points}")
     lines += grade.record.problems
     if tried.assignment.open_tasks and tried.assignment.world == PUBLIC:

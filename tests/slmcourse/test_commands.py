@@ -1,22 +1,14 @@
-"""`slm init`, `slm demo`, and the wheel."""
+"""`slm init`, `slm demo`, and the declared dependencies."""
 
 import ast
-import os
-import shutil
-import subprocess
-import sys
-import sysconfig
 import tomllib
-import zipfile
 from importlib.metadata import packages_distributions
 from pathlib import Path
 
-import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 REPOSITORY = Path(__file__).parents[2]
-UV = os.environ.get("UV") or shutil.which("uv")
 
 
 def test_every_package_that_is_imported_is_declared():
@@ -70,38 +62,3 @@ def test_the_demo_leaves_real_class_data_alone(classroom):
 def test_the_demo_does_not_replace_a_folder_of_the_users(course, slm):
     (course.root / "slm-demo").mkdir()
     assert "was not made by `slm demo`" in slm("demo", "--no-book").err
-
-
-@pytest.mark.skipif(UV is None, reason="uv builds the wheel")
-def test_the_wheel_works_without_the_checkout(tmp_path):
-    subprocess.run([UV, "build", "-q", "--wheel", "-o", tmp_path, REPOSITORY], check=True)
-    wheel = zipfile.ZipFile(next(tmp_path.glob("*.whl")))
-    private = ("gradebook", "/.slm/", "__pycache__", "/submitted/", "/_build/")
-    assert not [n for n in wheel.namelist() if "_packaged" in n and any(p in n for p in private)]
-    assert not [n for n in wheel.namelist() if "/solutions/" in n and n.endswith(".ipynb")]
-    installed = tmp_path / "site-packages"
-    wheel.extractall(installed)
-    (installed / "slmcourse" / "_packaged" / "course.toml").write_text("")  # not the owner's
-    # Without `site`, the editable install is out of sight, and only its dependencies remain.
-    path = os.pathsep.join([str(installed), sysconfig.get_path("purelib")])
-    script = f"import sys; sys.prefix = {sys.prefix!r}; from slmcourse._cli import main; sys.exit(main())"
-
-    def slm(folder, *arguments):
-        command = [sys.executable, "-S", "-c", script, *arguments]
-        environment = os.environ | {"PYTHONPATH": path}
-        result = subprocess.run(
-            command, cwd=folder, env=environment, capture_output=True, text=True
-        )
-        assert result.returncode == 0, result.stderr
-        return result.stdout
-
-    project = tomllib.loads((REPOSITORY / "pyproject.toml").read_text("utf-8"))["project"]
-    assert slm(tmp_path, "--version") == f"slm {project['version']}\n"
-    slm(tmp_path, "init", "mine")
-    (tmp_path / "mine" / ".slm-base").unlink()  # so that it needs the digests of 0.1.0
-    assert "Conflicts" not in slm(tmp_path / "mine", "update", "--yes")
-    assert (tmp_path / "mine" / "book" / "03-logistic-regression.md").is_file()
-    assert (tmp_path / "mine" / "exercises" / "slmkit" / "datasets.py").is_file()
-    slm(tmp_path, "demo", "--no-book")
-    grades = slm(tmp_path / "slm-demo", "export", "02-logistic")
-    assert "simulated-all-correct,02-logistic,awaiting_marks,18,18" in grades

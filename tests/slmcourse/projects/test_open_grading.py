@@ -142,7 +142,7 @@ def test_slm_try_grades_in_the_world_of_the_notebook_or_says_that_it_cannot(proj
         return project.ok("try", tmp_path / "mine.ipynb", "--no-browser").out
 
     own = project.notebook(gram=LINEAR)
-    assert re.search(r"gram +1 / 4", out := tried(own)) and "public" not in out
+    assert re.search(r"gram +1 / 4, for a result of \d", out := tried(own)) and "public" not in out
     alone = public_copy(project, own)
     assert re.search(r"gram +1 / 4", out := tried(alone)) and "on the public data" in out
     project.course.seed_file.unlink()
