@@ -541,15 +541,39 @@ if ready("gaussian_gram", "kernel_dual", "kernel_offset", "kernel_scores"):
 # cell above with your own machine. The data, what you vary and the plot are your choice.
 # `datasets.moons(n, noise=..., seed=...)` and `datasets.mixture(n, seed=...)` give as many samples as you
 # like, and some 80 training points keep each fit quick. If a machine has no free support vector,
-# `kernel_offset` cannot serve it; say what you did about that. Your marker reads only what you write
-# below.
+# `kernel_offset` cannot serve it; if that happens, say what you did. Allow forty minutes. Your
+# marker reads only what you write below.
 #
 # (a) Describe your design: the data, what you varied, what you held fixed, how you counted support
-# vectors, and what you compared the rule with.
+# vectors, how you judged the rule's choice, and what you compared it with.
 #
-# (b) Give your main numbers, with a measure of their spread.
+# (b) Give your main numbers, with a measure of their spread over repeated samples.
 #
 # (c) Would you use the rule? Say how far your evidence reaches.
+#
+# <details><summary>Hint 1: where to start</summary>
+#
+# The rule may see only the training points, but you, who judge it, can draw as many new ones as you
+# like. What would you measure on them? And which other ways of choosing $\gamma$ would tell you whether
+# the result is good or bad?
+#
+# </details>
+#
+# <details><summary>Hint 2: what to try</summary>
+#
+# The penguins' `train_machine` shows how your functions fit together. Space the values of $\gamma$ by
+# factors, from a kernel that is clearly too wide to one that is clearly too narrow. A solver returns no
+# exact zeros, so count the multipliers above a threshold, as in `kernel_offset`.
+#
+# </details>
+#
+# <details><summary>Hint 3: a machine with no free support vector</summary>
+#
+# This happens mostly when $C$ is small. An optimal $b$ minimises the sum of the hinge losses with
+# $\mathbf{w}$ held fixed. That sum is convex and piecewise linear in $b$, with its corners at the $N$
+# values $y_i - \sum_j \alpha_j y_j K_{ij}$, so try them all and keep the best.
+#
+# </details>
 
 # %% [markdown] nbgrader={"grade_id": "fewest_support_vectors", "solution": true, "grade": true, "points": 4}
 # **Your answer on choosing the width.**

@@ -382,8 +382,9 @@ check("wl_relabel")
 #
 # <details><summary>Hint</summary>
 #
-# First turn each graph into a single `Counter` of the labels of all its rounds. What remains is the
-# same computation as in `spectrum_gram`.
+# First turn each graph into a single `Counter` of the labels of all its rounds. Nested tuples from
+# different rounds are never equal, but numbers may be, so pair a number with its round. What remains is
+# the same computation as in `spectrum_gram`.
 #
 # </details>
 
@@ -509,7 +510,7 @@ if ready("spectrum_gram", "normalise_gram", "positional_gram"):
 # - [0.5] (a) A feature for each pair of a position and a k-mer.
 # - [0.5] (a) There are 3712 of them.
 # - [1] (b) The signal lies at a fixed place, which the spectrum cannot locate.
-# - [0.5] (c) Long k-mers overfit.
+# - [0.5] (c) A test string resembles few training strings, so the machine generalises badly.
 # - [0.5] (c) The reason: long matches at the same place are rare.
 # - [1] (d) The positional kernel suffers, because the signal moves to other features.
 # ### END SOLUTION
@@ -586,7 +587,7 @@ if ready("spectrum_gram", "normalise_gram", "positional_gram"):
 # - [1] (a) A control that parts neighbours and keeps the information, such as one shuffle of the
 #   positions for all strings. A shuffle of its own for each string does not qualify.
 # - [0.5] (a) A fair comparison: the same samples and settings for both versions, tested on unseen strings.
-# - [0.5] (b) Errors for $k = 1$ and a larger $k$, with and without the change.
+# - [0.5] (b) Errors for some $k > 1$, with and without the change.
 # - [0.5] (b) A spread over repeated samples or shuffles.
 # - [0.5] (c) A conclusion that follows from the student's own numbers and their spread, with one limit.
 # ### END SOLUTION

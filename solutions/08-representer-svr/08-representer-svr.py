@@ -519,11 +519,12 @@ check("kernel_svr_dual")
 #
 # $$\sum_{i=1}^N \ell_\varepsilon\bigl(y_i - \mathbf{w}^\top\boldsymbol{\phi}(\mathbf{x}_i) - b\bigr).$$
 #
-# Find a rule that needs no solver. It must also work when no point lies on an edge of the tube, and
-# when $\boldsymbol{\beta} = \mathbf{0}$. Then a whole interval may be optimal, and any point of it will
-# do: you are graded on the sum above, to within $0.001$. The offset may be in the thousands, and there
-# may be a single point. In the graded cases each $|\beta_j|$ is exactly 0, exactly $C$, or between
-# $0.1\,C$ and $0.9\,C$. Depending on your method, you may not need `C`.
+# A solver would earn the points too, but look for a rule that needs none. Your method must also work
+# when no point lies on an edge of the tube, and when $\boldsymbol{\beta} = \mathbf{0}$. Then a
+# whole interval may be optimal, and any point of it will do: you are graded on the sum above, to within
+# $0.001$. The offset may be in the thousands, and there may be a single point. In the graded cases each
+# $|\beta_j|$ is exactly 0, exactly $C$, or between $0.1\,C$ and $0.9\,C$. Depending on your method, you
+# may not need `C`.
 #
 # <details><summary>Hint 1: where to start</summary>
 #
@@ -615,7 +616,7 @@ if ready("insensitive_loss", "linear_svr_primal", "kernel_svr_dual", "svr_offset
 # larger $C$ bring it down to the readings? Argue from the primal.
 #
 # (c) An engineer needs the peak deceleration to within about 25 g, from a model that stores as few
-# readings as possible. Which of the four fits do you hand over?
+# readings as possible. Which of the four fits do you hand over? Show that it meets both requirements.
 
 # %% [markdown] nbgrader={"grade_id": "tube_width", "solution": true, "grade": true, "points": 3}
 # **Your answer on the width of the tube.**
@@ -665,7 +666,7 @@ if ready("insensitive_loss", "linear_svr_primal", "kernel_svr_dual", "svr_offset
 # conclusion in words.
 #
 # (a) What data did you draw, and how did you measure accuracy? What did you vary, what did you hold
-# fixed, and how did you repeat it?
+# fixed, and how did you repeat it? What makes your kinds of noise comparable?
 #
 # (b) Give your results, with a measure of their spread.
 #

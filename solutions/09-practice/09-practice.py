@@ -513,7 +513,8 @@ check("cheapest_threshold")
 # ## Your reader at the post office
 #
 # First the three methods meet the locked-away images. The binary method is as plain as can be: ridge
-# regression on the labels $\pm1$. Softmax regression gets $\lambda = 10$ from here on.
+# regression on the labels $\pm1$. A tie in the votes goes to the lowest digit. Softmax regression
+# gets $\lambda = 10$ from here on.
 
 # %%
 if ready(
@@ -548,9 +549,10 @@ if ready(
 # %% [markdown]
 # Now let the softmax reader ask for help. Its *doubt* about an image is 1 minus its largest
 # probability, and it asks a person when the doubt is at least $t$. This is a binary problem in which
-# "positive" means "the machine has misread". Asking needlessly costs 1, and letting a misreading
-# through costs 10. We choose $t$ on out-of-fold results, and then try it on the test images. The
-# table sorts those into four bands of doubt.
+# "positive" means "the machine has misread". Only the two kinds of error are charged: asking about an
+# image that was read correctly costs 1, and letting a misreading through costs 10. Asking about a
+# misread image costs nothing. We choose $t$ on out-of-fold results, and then try it on the test images.
+# The table sorts those into four bands of doubt.
 
 # %%
 if ready(
@@ -680,7 +682,8 @@ if ready(
 # <details><summary>Hint 2: small training sets</summary>
 #
 # `datasets.digits()` has at least 170 images of each digit. A small random sample may miss a digit, so
-# draw the same number of each. With at least three of each, your `out_of_fold` can choose a penalty.
+# draw the same number of each. With at least three of each, your `out_of_fold` can choose a penalty,
+# provided that you deal each digit's images evenly to the folds: `fit_one_vs_rest` needs every class.
 # Small samples differ a great deal, so compare the two on the same samples.
 #
 # </details>
