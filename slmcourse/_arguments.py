@@ -68,7 +68,7 @@ def _teach(command: _Command) -> None:
     book.add_argument(
         "--only", nargs="+", action="extend", metavar="PAGE", help="preview these pages alone"
     )
-    book.add_argument("--out", type=Path, metavar="DIR", help="the folder for that preview")
+    book.add_argument("--out", type=Path, metavar="DIR", help="default: _build/preview")
 
     sheet = command("sheet", "write a tutorial sheet and the tutor's version into sheets/")
     sheet.add_argument("name", nargs="?", metavar="NAME", help="default: after the chapters")

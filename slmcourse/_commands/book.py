@@ -38,8 +38,8 @@ def build_book(course: Course, *, is_public: bool = False, **options: Any) -> Pa
 
 
 def run(arguments: Namespace) -> None:
-    if bool(arguments.only) != bool(arguments.out):
-        raise CourseError("--only and --out go together: a preview has a folder of its own.")
+    if arguments.out and not arguments.only:
+        raise CourseError("--out is the folder of a preview, so name its pages with --only.")
     preview = {"only": arguments.only, "out": arguments.out} if arguments.only else {}
     course = Course.around(Path.cwd())
     check_outline(course)

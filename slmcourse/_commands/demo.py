@@ -106,7 +106,7 @@ def _papers(demo: Course, chapters: list[int]) -> dict[str, Path]:
             "a quiz for Moodle": "uploads/check-moodle.xml"
         },
     }
-    made = {}
+    made: dict[str, Path] = {}
     print("\nDrawing from the bank of problems.")
     for line, files in commands.items():
         print(f"  slm {line}", flush=True)
