@@ -120,11 +120,16 @@ def _keep_panel(figure: Any, number: int) -> None:
 
 
 def _entries(legends: Iterable[Any]) -> dict[str, Any]:
-    return {
-        text.get_text(): handle
-        for legend in legends
-        for text, handle in zip(legend.get_texts(), legend.legend_handles, strict=True)
-    }
+    """Each label's handle. Of an error bar a legend keeps only the bar, so the axes are asked."""
+    from matplotlib.container import ErrorbarContainer
+
+    entries = {}
+    for legend in legends:
+        groups = (group for ax in legend.figure.axes for group in ax.containers)
+        bars = {bar.get_label(): bar for bar in groups if isinstance(bar, ErrorbarContainer)}
+        for text, handle in zip(legend.get_texts(), legend.legend_handles, strict=True):
+            entries[text.get_text()] = bars.get(text.get_text(), handle)
+    return entries
 
 
 def _pin_legends(figure: Any) -> None:

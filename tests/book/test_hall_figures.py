@@ -37,6 +37,16 @@ def test_a_panel_takes_the_labels_that_it_shared_and_leaves_the_others(figure, l
     assert {"first", "second", "left only"} <= texts(figure)
 
 
+@pytest.mark.parametrize("legend_on_figure", [False, True])
+def test_a_panels_legend_keeps_the_marker_of_an_error_bar(figure, legend_on_figure):
+    for ax in figure.axes:
+        ax.errorbar([0.5], [0.5], [0.1], marker="s", markerfacecolor="#000001", label="measured")
+    left = figure.axes[0]
+    (figure if legend_on_figure else left).legend(*left.get_legend_handles_labels())
+    drawing = drawn(b64decode(stored(figure)), (680, 550), 2).decode()
+    assert "fill: #000001" in drawing.partition('id="legend_1"')[2]
+
+
 @pytest.mark.parametrize("place", ["outside right center", "outside lower center"])
 def test_cropping_keeps_a_legend_in_the_picture_and_clear_of_the_axes(place):
     figure = Figure(figsize=(6.4, 4.4), layout="constrained")
