@@ -44,7 +44,7 @@ export function drawBars(plot, points, values, { name, caption, level, selected 
   const [low, high] = [Math.min(...all), Math.max(...all)];
   const pad = 0.1 * (high - low || 1);
   const x = [-0.7, points.length - 0.3];
-  const every = Math.ceil(points.length / 16);
+  const every = Math.ceil(points.length / 12);
   const xTicks = points.map(({ id }, i) => [i, id]).filter(([i]) => i % every === 0);
   plot.begin({ x, y: [low - pad, high + pad], names: ["point", name], caption, xTicks });
   const column = points.indexOf(selected);
