@@ -45,7 +45,7 @@ def remark(
             hint = (
                 " Is the return statement missing?" if outcome is None and not seen.solver else ""
             )
-            if all(isinstance(v, np.ndarray) and v.ndim == 1 for v in (outcome, expected)):
+            if all(map(_is_a_row, (outcome, expected))):
                 hint = f" You returned {show(outcome, 7)}; {right} {show(expected, 7)}."
             return f"With {given} you returned {came}, but {due} is due.{hint}"
     if show(outcome, 7) == show(expected, 7):
@@ -54,6 +54,11 @@ def remark(
         got, due = (show(_without_noise(value, expected), 7) for value in (outcome, expected))
         got, due = (show(outcome, 7), show(expected, 7)) if got == due else (got, due)
     return f"With {given} you returned {got}; {right} {due}."
+
+
+def _is_a_row(value: Any) -> bool:
+    """Of two rows that differ in length, only the entries show what is missing or too much."""
+    return isinstance(value, list) or (isinstance(value, np.ndarray) and value.ndim == 1)
 
 
 def changes_its_argument(names: Sequence[str]) -> str:

@@ -79,6 +79,12 @@ def test_a_check_reads_like_a_teachers_remark(run, body, words):
     assert words in run(f"def double(x): {body}\nassert check('double') is None")
 
 
+def test_lists_of_different_lengths_are_both_shown():
+    words = remark({"n": 1}, Observation([0, 1, 4]), [0, 1, 4, 2, 3])
+    assert words.endswith("You returned [0, 1, 4]; the right result is [0, 1, 4, 2, 3].")
+    assert len(remark({"n": 1}, Observation([0]), list(range(10_000)))) < 600
+
+
 def test_watching_a_routine_leaves_no_trace(run):
     before = np.ldexp
     run(
