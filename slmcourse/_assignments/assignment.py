@@ -89,7 +89,9 @@ class Assignment:
     @cached_property
     def cells(self) -> list[Cell]:
         cells = with_goals(self.master_cells, self.all_open_tasks, self.omitted)
-        return without_parts(cells, self.omitted)
+        # No later task needs these, and the answer to an open one would give earlier ones away.
+        last = takewhile(self.omitted.__contains__, reversed(self._all_tasks))
+        return without_parts(cells, self.omitted, self.all_open_tasks.keys() & last)
 
     def suite(self, task_id: str) -> Suite:
         if task_id not in self._suites:

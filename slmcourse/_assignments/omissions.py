@@ -64,20 +64,25 @@ class Numbering:
         return joint.join(filter(None, [", ".join(first), last]))
 
 
-def without_parts(master: Sequence[Cell], omitted: Collection[str]) -> list[Cell]:
+def without_parts(
+    master: Sequence[Cell], omitted: Collection[str], withheld: Collection[str] = ()
+) -> list[Cell]:
+    """Of the omitted tasks, those `withheld` are never given, and their experiments go too."""
     if not omitted:
         return list(master)
     numbering = Numbering(master, omitted)
     answers = {cell_name(c): c["source"] for c in master if role_of(c) is Role.ANSWER}
     cells = [
-        _not_waiting(cell, answers, omitted)
+        _emptied(cell, withheld) or _not_waiting(cell, answers, omitted)
         if cell["cell_type"] == "code"
         else cell | {"source": numbering.applied_to(cell["source"])}
         for cell in master
     ]
     for part, span in reversed(_spans(master).items()):
         if part in omitted:
-            cells[span] = _remains(part, cells[span], later=cells[span.stop :])
+            cells[span] = _remains(
+                part, cells[span], later=[] if part in withheld else cells[span.stop :]
+            )
     return cells
 
 
@@ -130,6 +135,13 @@ def _names_in(source: str) -> set[str]:
         return set()
     names = (getattr(node, "id", None) or getattr(node, "name", None) for node in ast.walk(tree))
     return set(filter(None, names))
+
+
+def _emptied(cell: Cell, withheld: Collection[str]) -> Cell | None:
+    """The cell stays, or its copy in an earlier hand-out would pass for the student's work."""
+    if role_of(cell) is not Role.EXPERIMENT or _names_in(cell["source"]).isdisjoint(withheld):
+        return None
+    return cell | {"source": "# This experiment is not in this course.", "was": cell["source"]}
 
 
 def _not_waiting(cell: Cell, answers: Mapping[str, str], omitted: Collection[str]) -> Cell:

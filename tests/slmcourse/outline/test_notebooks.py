@@ -8,11 +8,13 @@ import pytest
 
 from slmcourse._assignments.assignment import Assignment
 from slmcourse._assignments.cells import cell_name, part_of
+from slmcourse._assignments.handout import is_project
 from slmcourse._assignments.omissions import Numbering, without_parts
 from slmcourse._assignments.worked import worked_problems, worked_solution
 from slmcourse._content import content_root
 from slmcourse._course import Course
 from slmcourse._course.links import link_to, with_links
+from slmcourse._course.settings import Settings
 from slmcourse._workflows.release import is_handout_stale
 
 WHOLE = Course(content_root())
@@ -37,6 +39,15 @@ def test_any_one_part_can_go_and_leaves_no_gap(name):
         assert not re.search(rf'\b(ready|check)\([^)]*"{part}"', code), part
         if re.search(rf"\b{part}\(", code):
             assert f"given_{part}" in map(cell_name, cells), part
+
+
+@pytest.mark.parametrize("name", [n for n in WHOLE.assignment_ids() if is_project(WHOLE, n)])
+def test_an_omitted_last_open_task_is_not_given_since_it_would_answer_the_others(name):
+    *others, last = Assignment(WHOLE, name).open_tasks
+    course = Course(WHOLE.root)
+    course.settings = Settings.model_validate({"course": {"omit": f"{name}/{last}"}})
+    cells = Assignment(course, name).cells if others else []
+    assert not re.search(rf"\b{last}\(", text_of(c for c in cells if c["cell_type"] == "code"))
 
 
 def test_numbers_in_prose_follow():
