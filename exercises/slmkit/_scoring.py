@@ -156,3 +156,9 @@ def world_mark(world: str) -> str:
 
 def worlds_in(text: str) -> set[str]:
     return set(re.findall(r"\[practice data: (\w{1,16})\]", text))
+
+
+def results_in(output: str) -> dict[str, float]:
+    """By open task, the best result that this output of `check` or `summary` shows."""
+    found = re.findall(r"^[✓△✗] (\w+): .{1,200} (\d{1,20}\.\d\d) \[practice data", output, re.M)
+    return dict(sorted((task, float(result)) for task, result in found))

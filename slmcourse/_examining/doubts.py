@@ -153,6 +153,12 @@ class Doubts:
     def _passed_for_the_student(self, verdict: Verdict) -> Iterator[str]:
         """Saved output is the student's own claim, so it never earns points."""
         task, failure = verdict.task.id, verdict.failure
+        if task in self.found.unconfirmed:
+            yield (
+                f"The saved notebook shows {task} scoring {self.found.unconfirmed[task]:.2f} on "
+                "the practice data, but here it falls short of that. It was edited since, or it "
+                "needs code that no longer runs, or other versions than are here."
+            )
         if (verdict.fails_visible or verdict.met_a_limit) and task in passed_in(
             self.rebuilt.saved_output
         ):

@@ -13,7 +13,7 @@ from slmcourse._examining.results import exception_name, task_result, undecided,
 from slmcourse._files import digest
 from slmcourse._judging.judge import Verdict
 from slmcourse._judging.remarks import Remark
-from slmcourse._kit import Failure
+from slmcourse._kit import Failure, results_in
 from slmcourse._records.record import STOCK, QuestionResult, Record, TaskResult
 from slmcourse._sandbox.session import Session
 from slmcourse._sandbox.workers import Workers
@@ -57,7 +57,7 @@ def examine(
         with closing(Session(assignment, workers, files)) as session:
             found = run_hidden(assignment, program, session, verdicts, outdated)
         with closing(Session(assignment, workers, files)) as session:
-            run_visible(assignment, program, session, found)
+            run_visible(assignment, program, session, found, results_in(rebuilt.saved_output))
         write_up = _WriteUp(assignment, rebuilt, program, found)
         about = Doubts(assignment, rebuilt, program, found).about
         judged = [t for t in assignment.tasks if t not in found.kept | rebuilt.never_had]

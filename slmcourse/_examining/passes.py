@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 
 from slmcourse._assignments.assignment import Assignment
 from slmcourse._judging.explain import explain, is_explained_by_its_cause, known_example
-from slmcourse._judging.judge import Verdict, judge
+from slmcourse._judging.judge import Verdict, judge, measure
 from slmcourse._judging.remarks import Remark
 from slmcourse._kit import Failure
 from slmcourse._sandbox.meter import Undecided
@@ -20,6 +20,7 @@ from slmcourse._sandbox.replies import Reply
 from slmcourse._sandbox.session import Session
 from slmcourse._submissions.program import Program
 from slmcourse._submissions.statements import Statement
+from slmcourse.tasks import OpenTask
 
 # NumPy's commonest warnings. These words have no room for a hidden case, and need no second run.
 _OF_ARITHMETIC = re.compile(
@@ -39,6 +40,7 @@ class Findings:
     interruption: str = ""
     kept: set[str] = field(default_factory=set)  # not judged again
     remarks: dict[str, list[Remark]] = field(default_factory=lambda: defaultdict(list))
+    unconfirmed: dict[str, float] = field(default_factory=dict)  # saved results, not reached here
 
     def failures(self) -> dict[Statement, Failure]:
         outcomes = {statement: reply.outcome for statement, reply in self.replies.items()}
@@ -122,9 +124,16 @@ def _lacked_a_name(verdict: Verdict) -> bool:
 
 
 def run_visible(
-    assignment: Assignment, program: Program, session: Session, found: Findings
+    assignment: Assignment,
+    program: Program,
+    session: Session,
+    found: Findings,
+    saved: Mapping[str, float],
 ) -> None:
-    """Add remarks to `found`. Nothing runs if there is nothing to find out."""
+    """Add remarks to `found`. Nothing runs if there is nothing to find out.
+
+    A result that the notebook has `saved` is tried again, if it promised more than was earned.
+    """
     verdicts = {task: v for task, v in found.verdicts.items() if task not in found.kept}
     failed = [task for task, verdict in verdicts.items() if not verdict.is_full]
     to_try = set()
@@ -136,16 +145,26 @@ def run_visible(
     for task in [task for task in failed if not is_explained_by_its_cause(verdicts[task])]:
         found.remarks[task] += known_example(assignment.suite(task), verdicts[task])
         to_try |= set() if found.remarks[task] else {task}
+    promised = {task for task in failed if _falls_short(verdicts[task], saved.get(task, 0))}
+
+    def look_into(task: str) -> None:
+        if task in to_try:
+            found.remarks[task] += _try_public(assignment, session, verdicts[task])
+        if task in promised:
+            own, trial = assignment.open_tasks[task], assignment.suite(task).visible
+            if _falls_short(measure(own, trial, session.run(own, trial.cases, ())), saved[task]):
+                found.unconfirmed[task] = saved[task]
+
     failures = found.failures()
     # The failed statements that should have defined something which a failed task needs.
     victims = {s: [task for task in failed if s.binds & found.reached[task]] for s in failures}
-    if not to_try and not any(victims.values()):
+    if not (to_try or promised or any(victims.values())):
         return
     with suppress(Undecided):
         for step in program.steps():
             if isinstance(step, str):
-                if step in to_try - found.judged_at_the_end:
-                    found.remarks[step] += _try_public(assignment, session, verdicts[step])
+                if step not in found.judged_at_the_end:
+                    look_into(step)
                 continue
             was_stopped = step in failures and failures[step].kind == "stopped"
             outcome = failures[step] if was_stopped else session.execute(step).outcome
@@ -159,8 +178,14 @@ def run_visible(
                         message=outcome.message,
                     )
                 )
-        for task in sorted(to_try & found.judged_at_the_end):
-            found.remarks[task] += _try_public(assignment, session, verdicts[task])
+        for task in sorted(found.judged_at_the_end):
+            look_into(task)
+
+
+def _falls_short(verdict: Verdict, result: float) -> bool:
+    """Whether an open task misses a threshold that this result reaches."""
+    steps = verdict.task.thresholds if isinstance(verdict.task, OpenTask) else ()
+    return any((verdict.result or 0) < least <= result for least in steps)
 
 
 def _try_public(assignment: Assignment, session: Session, verdict: Verdict) -> list[Remark]:

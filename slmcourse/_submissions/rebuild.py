@@ -36,6 +36,7 @@ from slmcourse._submissions.torn import joined
 _HANDOUT_FILES = {"README.txt", "requirements.txt"}
 _README_ENDINGS = (b".ipynb alone.", b"a person then looks.")
 _MAY_BE_A_NOTEBOOK = re.compile(r"\.ipynb|\.zip$", flags=re.I)
+_DATA_OF_CHECKS = re.compile(r'^ +"[\w+/=]+"$|\[practice data: \w+\]', flags=re.M)
 _FENCE = re.compile(r"^[ \t]*```.*$", flags=re.M)
 
 
@@ -74,7 +75,14 @@ class Rebuilt:
 
     def work(self) -> list[HandedCell]:
         """Everything that the student wrote, in the order of the clean notebook."""
-        return [cell for slot in self.slots for cell in (*slot.changed, *slot.added)]
+        cells = [cell for slot in self.slots for cell in (*slot.changed, *slot.added)]
+        # Hand-outs differ in the data of their checks, and a project's in its world.
+        given = [_without_data(s.template["source"]) for s in self.slots if s.name == CHECKS_CELL]
+        return [
+            c
+            for c in cells
+            if "load_checks(" not in c.source or _without_data(c.source) not in given
+        ]
 
     def _above(self, slot: Slot) -> Slot:
         return self.slots[max(self.slots.index(slot) - 1, 0)]
@@ -110,6 +118,10 @@ class Rebuilt:
         """Whether a question's cell is untouched, and its answer can be nowhere else."""
         elsewhere = self.enclosures(slot) or self._above(slot).changed or self.broken_notebooks
         return bool(slot.own) and not (self.written_answer(slot) or elsewhere)
+
+
+def _without_data(checks: str) -> str:
+    return squeezed(_DATA_OF_CHECKS.sub("", checks))
 
 
 def blank(assignment: Assignment) -> Rebuilt:

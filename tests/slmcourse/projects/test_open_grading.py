@@ -15,6 +15,8 @@ from bs4 import BeautifulSoup
 
 from slmcourse._assignments.worlds import problems_in
 from slmcourse._files import notebook_text
+from slmcourse._submissions.files import Submission, Unreadable
+from slmcourse._submissions.rebuild import choose_notebook
 
 LINEAR = "def gram(X):\n    return X @ X.T"
 # It earns the points only if the grader's data is anywhere in its process.
@@ -95,6 +97,39 @@ def test_a_time_out_and_another_world_go_to_a_person(room):
     assert room.points("elsewhere") == {"gram": None, "guess": 2}
     assert "public practice data" in room.record("elsewhere").problems[0]
     assert room.standing("endless") == room.standing("elsewhere") == ("needs_review", "")
+
+
+def test_a_saved_result_that_is_not_reached_here_goes_to_a_person(project):
+    def hand_in(student, shown, **answers):
+        notebook = project.notebook(**answers)
+        text = f"{shown} [practice data: {project.assignment.world}]\n"
+        notebook["cells"][-1]["outputs"] = [{"output_type": "stream", "text": text}]
+        project.hand_in(student, notebook)
+
+    search = "c = 0\n# c = a_long_search()\ndef gram(X):\n    return np.outer(X[:, c], X[:, c])"
+    hand_in("commented", "✓ gram: accuracy 1.00", gram=search)
+    hand_in("undefined", "△ gram: accuracy 0.80", gram=search.removeprefix("c = 0"))
+    learnt = """def gram(X):
+    labels = [p.truth for p in practice("gram") if np.array_equal(p.arguments["X"], X)]
+    return np.outer(*labels * 2) if labels else X @ X.T"""
+    hand_in("overfitted", "✓ gram: accuracy 1.00", gram=learnt)
+    project.grade("--jobs", "1")
+    assert project.points("commented") == project.points("undefined") == {"gram": None, "guess": 2}
+    assert "shows gram scoring 1.00" in project.record("commented").problems[0]
+    assert project.points("overfitted") == {"gram": 1, "guess": 2}
+
+
+def test_an_untouched_handout_is_no_work_whatever_its_world_and_checks(room):
+    def chosen(**files):
+        return choose_notebook(room.assignment, Submission(files, {}))
+
+    mine, fresh = (notebook_text(n).encode() for n in (room.notebook(), room.assignment.handed_out))
+    older = fresh.replace(b'    \\"eN', b'    \\"eNother')
+    assert older != fresh
+    for untouched in (fresh, older):
+        assert "file mine" in chosen(fresh=untouched, mine=mine).repairs[0]
+        with pytest.raises(Unreadable, match="is a PDF"):
+            chosen(fresh=untouched, report=b"%PDF-1.7")
 
 
 def test_the_class_report_has_a_dot_for_each_result(room):
