@@ -12,7 +12,8 @@ c.CourseDirectory.root = str(root)
 c.CourseDirectory.source_directory = "solutions"
 c.CourseDirectory.release_directory = "exercises"
 # nbgrader copies every other file of a source folder to the students.
-c.CourseDirectory.ignore = [".*", "*.pyc", "__pycache__", "feedback", "tasks.py", *masters]
+answers = ["tasks.py", "worked.md", "*.slm-new", *masters]
+c.CourseDirectory.ignore = [".*", "*.pyc", "__pycache__", "feedback", *answers]
 c.Execute.timeout = 120
 # Notebooks import this course's own slmkit, as they do for students.
 c.Execute.extra_arguments = ["--HistoryManager.hist_file=:memory:", "--ext=slmcourse._kit"]

@@ -2,13 +2,15 @@
 
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
+from zipfile import BadZipFile, ZipFile
 
 from slmcourse._assignments.assignment import Assignment, files_handed_out
-from slmcourse._assignments.worlds import practice_name
 from slmcourse._course import Course
 from slmcourse._files import files_in, inside, notebook_text, zipped
+from slmcourse._kit import worlds_in
 
 TEMPLATES = Path(__file__).parent / "templates"
 PYTHON = f"{sys.version_info.major}.{sys.version_info.minor}"
@@ -30,7 +32,19 @@ def pinned(packages: Iterable[str]) -> str:
 
 def is_project(course: Course, assignment: str) -> bool:
     """By what was released: to load every tasks.py would take seconds."""
-    return course.released_notebook(assignment).with_name(practice_name(assignment)).is_file()
+    path = course.released_notebook(assignment)
+    return path.is_file() and bool(worlds_in(path.read_text("utf-8", "replace")))
+
+
+def is_of_another_world(course: Course, assignment: str) -> bool:
+    """Whether the zip in handouts/ holds other data than a project would now be graded on."""
+    worlds: set[str] = set()
+    with suppress(OSError, KeyError, BadZipFile), ZipFile(course.handout(assignment)) as archive:
+        worlds = worlds_in(archive.read(f"{assignment}/{assignment}.ipynb").decode())
+    if not worlds:
+        return False
+    project = Assignment(course, assignment)
+    return bool(project.open_tasks) and worlds != {project.world}
 
 
 def handout(course: Course, assignment: str, *, is_public: bool = False) -> bytes:

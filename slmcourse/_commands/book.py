@@ -56,6 +56,8 @@ def run(arguments: Namespace) -> None:
             "data. A class needs the zip that `slm release` makes in the folder where you grade.",
             flush=True,
         )
+    elif projects and not preview:
+        print(f"The site's {', '.join(projects)} can be graded only with this folder's .slm/seed.")
     index = build_book(course, is_public=is_public, **preview)
     print(
         f"The book: {index}", *([] if preview else next_for_the_site(course)), sep="\n", flush=True

@@ -50,7 +50,7 @@ def _preview(term: NewTerm) -> Iterator[str]:
 
 def _left_to_the_owner(course: Course, term: NewTerm) -> Iterator[str]:
     if strays := term.strays:
-        yield from ("", "These files of yours seem to name students. Delete them yourself:")
+        yield from ("", "These files of yours seem to name students. Edit or delete those that do:")
         yield from (f"  {name}" for name in strays[:_MOST_LISTED])
         if len(strays) > _MOST_LISTED:
             yield f"  and {len(strays) - _MOST_LISTED} more"

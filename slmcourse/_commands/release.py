@@ -24,6 +24,8 @@ def run(arguments: Namespace) -> None:
             automatic = sum(task.points for task in assignment.tasks.values())
             points = f"{automatic:g} automatic and {sum(assignment.questions.values()):g} written"
             print(f"{name}: {points} points. Hand out handouts/{name}.zip")
+            if assignment.open_tasks:
+                print(f"  Its data ({assignment.world}) can be graded only with this .slm/seed.")
     for name in [name for name in held if name in names or not arguments.ids]:
         print(f"{name}: {why_held_back(held[name])}")
     if course.settings.book.url == Book().url:

@@ -2,6 +2,7 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
+from slmcourse._assignments.handout import is_of_another_world
 from slmcourse._course import Course
 from slmcourse._errors import printable
 from slmcourse._reports.summary import status_of
@@ -31,6 +32,8 @@ def run(arguments: Namespace) -> None:
                 print(f"{name}: not released. Next: slm release {name}")
             elif is_handout_stale(course, name):
                 print(f"{name}: changed since it was released. Next: slm release {name}")
+            elif is_of_another_world(course, name):
+                print(f"{name}: its hand-out is from another seed. Next: slm release {name}")
             else:
                 print(f"{name}: nothing handed in yet. Next: slm collect {name} DOWNLOAD")
         for name in [] if arguments.ids else omitted_with_work(course):

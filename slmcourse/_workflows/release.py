@@ -3,7 +3,7 @@
 import json
 import secrets
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -13,7 +13,7 @@ from slmcourse._assignments import fingerprints
 from slmcourse._assignments.assignment import Assignment, files_handed_out
 from slmcourse._assignments.cells import Role, course_code, role_of, solutions_in, squeezed
 from slmcourse._assignments.definition import task_error
-from slmcourse._assignments.handout import handout
+from slmcourse._assignments.handout import handout, is_of_another_world
 from slmcourse._assignments.notebook import source_notebook, written_questions
 from slmcourse._assignments.questions import questions_in
 from slmcourse._course import Course
@@ -56,7 +56,7 @@ def release(assignment: Assignment) -> None:
             ticked = {criterion for mark in marks for criterion in mark.criteria or ()}
             rubric = rubrics.get(question, Rubric()).following(master, ticked)
             save_rubric(db, name, question, rubric)
-    for line in news:
+    for line in (*news, *_warnings(assignment)):
         print(line, file=sys.stderr)
     for student, row in rows.items() if is_news else ():
         write_autograded(assignment, student, row.history)
@@ -69,6 +69,21 @@ def release(assignment: Assignment) -> None:
     write_atomically(course.source_notebook(name), notebook_text(source))
     for cached in ("released", "handed_out", "earlier_text"):
         vars(assignment).pop(cached, None)
+
+
+def _warnings(assignment: Assignment) -> Iterator[str]:
+    course, name = assignment.course, assignment.id
+    config = course.root / "nbgrader_config.py"
+    if course.worked(name).is_file() and b"worked.md" not in config.read_bytes():
+        yield (
+            f'{name}: stock nbgrader would copy worked.md to students. Add "worked.md" to '
+            f"`ignore` in {config.name}, as `slm update` does."
+        )
+    if is_of_another_world(course, name):
+        yield (
+            f"{name}: it now has other data than the last hand-out, since the seed or the "
+            "function that draws the world has changed. Whoever has begun needs that change undone."
+        )
 
 
 def new_seed() -> str:

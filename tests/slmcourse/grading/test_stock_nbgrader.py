@@ -141,6 +141,7 @@ def test_validate_fails_a_stub_and_passes_an_answer(room):
 def test_generate_assignment_releases_the_same_notebook_and_no_answers(room):
     released = room.course.released_notebook(room.id)
     ours = json.loads(released.read_bytes())
+    room.write(f"solutions/{room.id}/tasks.py.slm-new", "as `slm update` may leave it")
     nbgrader(room, "generate_assignment", room.id, "--force")
     assert json.loads(released.read_bytes())["cells"] == ours["cells"]
     assert list(released.parent.iterdir()) == [released]

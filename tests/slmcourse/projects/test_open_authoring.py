@@ -27,8 +27,10 @@ def test_the_seed_changes_the_handout_and_nothing_that_enters_git(project):
         return files, worlds(project, project.course.handout(project.id).read_bytes())
 
     files, first = released()
+    assert "nothing handed in" in project.ok("status").out
     project.course.seed_file.write_text("next year's")
-    project.ok("release", project.id)
+    assert "from another seed. Next: slm release" in project.ok("status").out
+    assert "other data than the last hand-out" in project.ok("release", project.id).err
     again, second = released()
     assert files == again and len(files) == 2
     assert len(first) == len(second) == 1 and len(first | second | {"public"}) == 3
@@ -39,6 +41,7 @@ def test_the_seed_changes_the_handout_and_nothing_that_enters_git(project):
 def test_a_site_has_the_courses_world_and_a_bare_checkouts_the_public_one(project, monkeypatch):
     published = []
     monkeypatch.setattr(book._book, "build", lambda root, handouts, **_: published.extend(handouts))
+    next(project.root.glob("exercises/*/20-*.practice")).unlink()  # as stock nbgrader does
     assert "public" not in project.ok("book").out
     assert worlds(project, published.pop().read_bytes()) == {project.assignment.world}
     shutil.rmtree(project.course.private)
@@ -104,6 +107,13 @@ def test_a_faulty_open_task_is_refused_with_its_cause(project, old, new, words):
 def test_an_old_kit_is_named(project):
     (project.course.kit / "_scoring.py").unlink()
     assert "too old" in project.refused("release", project.id)
+
+
+def test_a_config_by_which_nbgrader_would_copy_the_worked_solution_is_named(project):
+    project.write(f"solutions/{project.id}/worked.md", "The answer.")
+    assert "worked.md" not in project.ok("release", project.id).err
+    project.write("nbgrader_config.py", 'c.CourseDirectory.ignore = ["tasks.py"]')
+    assert "would copy worked.md" in project.ok("release", project.id).err
 
 
 def test_an_omitted_open_task_keeps_its_practice_problems_and_loses_its_thresholds(project):
