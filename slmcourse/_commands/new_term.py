@@ -2,6 +2,7 @@ import difflib
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Iterator
+from datetime import date
 from pathlib import Path
 
 from slmcourse._assignments.assignment import Assignment
@@ -12,6 +13,7 @@ from slmcourse._progress import progress
 from slmcourse._reports.spreadsheet import csv_text, export_header, export_rows
 from slmcourse._workflows.class_data import class_data
 from slmcourse._workflows.grades import assignments_handed_in, read_term
+from slmcourse._workflows.new_term.settings import first_day
 from slmcourse._workflows.new_term.steps import NewTerm, begin_new_term, plan_new_term
 
 _MOST_LISTED = 20
@@ -60,6 +62,10 @@ def _left_to_the_owner(course: Course, term: NewTerm) -> Iterator[str]:
             f"{path.name} is a link. The link goes; {path.resolve()} is yours to clear.",
         )
     rules = course.settings
+    if (first := first_day(term.settings, rules.late.timezone)) and first < date.today():
+        yield ""
+        yield f"The first date will be {first}, which has passed. --start DAY chooses another."
+        yield "The site shows held-back labs and listed worked solutions once their dates pass."
     if shown := [name for name in rules.book.worked_solutions if name not in rules.late.due]:
         yield ""
         yield f"With no deadline, the site shows the worked solution of {', '.join(shown)} at once."

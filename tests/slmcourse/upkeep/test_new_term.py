@@ -76,6 +76,8 @@ def test_it_shows_first_and_names_what_it_cannot_settle(taught, state):
     shown = taught.ok("new-term", "--dry-run", "--start", "2026-10-06").out
     assert "+10-small = 2026-10-06 10:00:00" in shown and "another day of the week" in shown
     assert "my notes/june.txt" in shown and "july" not in shown and "2 in 10-small" in shown
+    assert "2026-10-06, which has passed" in shown
+    assert "has passed" not in taught.ok("new-term", "--dry-run", "--start", "2999-01-01").out
     assert "no terminal" in taught.slm("new-term").err
     assert state(taught.root) == before
 
