@@ -11,16 +11,18 @@ _Item = TypeVar("_Item")
 @contextmanager
 def progress(what: str, total: int | None = None) -> Iterator[Callable[[int], None]]:
     """Gives a function to tell how much is done. Without a `total`, the bar only shows life."""
-    if total == 0 or not sys.stderr.isatty():
+    from rich.console import Console
+
+    console = Console(file=sys.stderr)
+    if total == 0 or not console.is_terminal:
         yield lambda done: None
         return
-    from rich.console import Console
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
 
     words = TextColumn("{task.description}", markup=False)
     with Progress(
         *(words, BarColumn(), TaskProgressColumn(), TimeElapsedColumn()),
-        console=Console(file=sys.stderr),
+        console=console,
         transient=True,
         redirect_stdout=sys.stdout.isatty(),
         refresh_per_second=4,

@@ -41,6 +41,13 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+def pytest_configure(config):
+    """The workers fill the cores. Threads of BLAS would then spend their time waiting."""
+    if config.getoption("numprocesses", None):
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        os.environ.setdefault("OMP_NUM_THREADS", "1")
+
+
 @pytest.fixture(scope="module", autouse=True)
 def collect_garbage():
     """Or a kernel's sockets are reported later, in a test for which warnings are errors."""

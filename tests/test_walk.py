@@ -114,6 +114,7 @@ def project(tmp_path_factory):
     for name in (*content_files(ROOT), "pyproject.toml", "hatch_build.py", "README.md"):
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(ROOT / name, root / name)
+    (root / "course.toml").write_text("")  # not the owner's outline
     for package in ("slmcourse", "slmlib"):
         shutil.copytree(ROOT / package, root / package, ignore=shutil.ignore_patterns("*.pyc"))
     for name in (".slm/seed", "gradebook.db", "exams/final/A.pdf", f"solutions/{LAB}/{LAB}.ipynb"):

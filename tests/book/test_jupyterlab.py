@@ -16,6 +16,7 @@ import pytest
 
 from slmcourse._assignments.assignment import Assignment
 from slmcourse._assignments.handout import handout
+from slmcourse._cli import main
 from slmcourse._course import Course
 from slmcourse._files import notebook_text, write_atomically
 from slmcourse._workflows.simulation import notebook_with
@@ -138,9 +139,10 @@ def test_a_handout_is_done_in_jupyterlab_and_then_graded(browser, student, noteb
     saved = json.loads((folder / f"{ID}.ipynb").read_bytes())
     assert saved["cells"][ids.index(f"test_{TASK}")]["outputs"]
 
-    command = [sys.executable, "-m", "slmcourse", "try", f"{ID}.ipynb", "--no-browser"]
+    command = [sys.executable, "-m", "slmcourse", "try", folder / f"{ID}.ipynb", "--no-browser"]
     own = os.environ | {"XDG_CACHE_HOME": str(tmp_path / "cache")}
-    out = subprocess.check_output(command, cwd=folder, env=own, encoding="utf-8")
+    assert main(["init", str(tmp_path / "course")]) == 0  # without the owner's outline
+    out = subprocess.check_output(command, cwd=tmp_path / "course", env=own, encoding="utf-8")
     points = sum(task.points for task in assignment.tasks.values())
     assert out.startswith(f"{ID}: {points:g} / {points:g} points")
     feedback = (folder / f"{ID}-feedback.html").read_text("utf-8")

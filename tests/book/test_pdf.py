@@ -12,7 +12,7 @@ from pypdf import PdfReader
 
 from slmcourse._book import find_chromium, print_book
 from slmcourse._book.printable import printable
-from slmcourse._book.sources import read_sources
+from slmcourse._book.sources import chapter_of, read_sources
 from slmcourse._errors import CourseError
 
 ROOT = Path(__file__).parents[2]
@@ -86,7 +86,7 @@ def test_every_picture_is_printed(pdf, chapter):
 def test_the_whole_book_has_every_page_and_links_only_to_itself_or_the_web(site):
     sources = read_sources(ROOT, ())
     document = BeautifulSoup(printable(sources, site), "html.parser")
-    assert len(document.select("article")) == len(sources.pages)
+    assert len(document.select("article")) == sum(not chapter_of(page) for page in sources.pages)
     assert document.select_one("nav .part").text == "I. Learning to classify"
     anchors = {f"#{element['id']}" for element in document.find_all(id=True)}
     targets = {link["href"] for link in document.find_all("a", href=True)}
@@ -94,7 +94,7 @@ def test_the_whole_book_has_every_page_and_links_only_to_itself_or_the_web(site)
 
 
 def test_without_chromium_the_command_says_so_before_it_builds(tmp_path, monkeypatch):
-    for name in ("course.toml", "_config.yml", "_toc.yml", "nbgrader_config.py"):
+    for name in ("_config.yml", "_toc.yml", "nbgrader_config.py"):
         shutil.copy(ROOT / name, tmp_path)
     (tmp_path / "solutions").mkdir()
     monkeypatch.setenv("PATH", str(tmp_path))

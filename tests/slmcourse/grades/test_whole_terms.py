@@ -397,7 +397,7 @@ def handout_of(room):
     """Read now, since the master will change."""
     lab, names = (
         Assignment(room.course, room.id),
-        ("released", "master_answers", "tasks", "questions"),
+        ("handed_out", "master_answers", "tasks", "questions"),
     )
     return SimpleNamespace(**{name: getattr(lab, name) for name in names})
 
