@@ -78,10 +78,13 @@ def test_a_mean_on_the_edge_of_a_threshold_does_not_hang_on_its_last_digits():
 
 
 def test_the_audit_shows_each_approach_and_refuses_a_false_claim(project):
-    assert "typed_in, tuned to another world" in project.ok("audit", "--seeds", 3, "--jobs", 1).out
+    assert (
+        "typed_in, tuned to another world"
+        in project.ok("audit", project.id, "--seeds", 3, "--jobs", 1).out
+    )
     project.edit_tasks("{0.7: 0.25, 0.99: 1}", "{0.6: 1}")
     project.edit_tasks("int(rng.integers(40))", "7")
-    result = project.slm("audit", "--seeds", 2, "--jobs", 1)
+    result = project.slm("audit", project.id, "--seeds", 2, "--jobs", 1)
     assert result.code == 1 and "linear earns 100%, but should earn 0% to 25%" in result.out
     assert "tuned to another world earns 100%" in result.out
 

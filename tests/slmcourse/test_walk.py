@@ -23,7 +23,7 @@ from slmcourse._course import Course
 from slmcourse._files import notebook_text
 from slmcourse._workflows.simulation import notebook_with
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 LAB, CHAPTER = "02-logistic", "book/03-logistic-regression.md"
 KEPT = {"01-linear-classifiers", "02-losses", "03-logistic-regression"}
 SETTINGS = """
@@ -165,7 +165,7 @@ def set_a_sheet_and_a_quiz(me):
     me.slm("sheet", "--week", "1")
     sheet, tutor = (me.printed(f"sheets/week-1/{name}.pdf") for name in ("sheet", "tutor"))
     assert "Machine Learning 2" in sheet and len(tutor) > len(sheet)
-    me.slm("quiz", "first", "--chapters", "1-2", "--format", "canvas")
+    me.slm("quiz", "first", "--chapters", "1-2", "--format", "canvas", "--variants", "2")
     assert "imsmanifest.xml" in zipfile.ZipFile(me.course / "uploads/first-canvas.zip").namelist()
 
 
