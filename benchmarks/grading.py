@@ -101,9 +101,6 @@ def compare(folder: Path, name: str, size: int, stock_size: int) -> str:
     fast, found = grade(), points(ours, name)
     equal = sum(found[student] == own for student, own in points(stock, name).items())
     reviews = sum(None in (own[task] for task in assignment.tasks) for own in found.values())
-    with ours.tasks_file(name).open("a", encoding="utf-8") as file:
-        file.write(NEW_CASES.format(max(assignment.tasks, key=assignment.parts.__getitem__)))
-    again = grade()
     cells = [
         name,
         f"{slow:.0f} s",
@@ -111,6 +108,11 @@ def compare(folder: Path, name: str, size: int, stock_size: int) -> str:
         f"{slow / fast:.0f}×",
         f"{equal} of {stock_size}",
     ]
+    if assignment.open_tasks:  # NEW_CASES changes nothing in an open task
+        return row(*cells, str(reviews), "", "")
+    with ours.tasks_file(name).open("a", encoding="utf-8") as file:
+        file.write(NEW_CASES.format(max(assignment.tasks, key=assignment.parts.__getitem__)))
+    again = grade()
     return row(*cells, str(reviews), f"{again:.1f} s", f"{fast / again:.1f}×")
 
 
