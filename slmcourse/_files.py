@@ -4,6 +4,7 @@ import hashlib
 import io
 import json
 import os
+import re
 import zipfile
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
@@ -82,3 +83,8 @@ def zipped(files: Mapping[str, bytes]) -> bytes:
             entry.external_attr = (0o100755 if content.startswith(b"#!") else 0o100644) << 16
             archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
     return buffer.getvalue()
+
+
+def can_name_a_file(name: str) -> bool:
+    """Whether a user's name for a paper or a quiz is fit to be part of a path."""
+    return bool(re.fullmatch(r"\w[\w .-]{0,79}(?<![ .])", name))

@@ -1,4 +1,3 @@
-import re
 from argparse import Namespace
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -9,7 +8,7 @@ from slmcourse._bank.files import chapters_in, in_ranges, load_bank
 from slmcourse._commands._chapters import name_after, week_meant
 from slmcourse._course import Course
 from slmcourse._errors import CourseError, printable
-from slmcourse._files import write_atomically
+from slmcourse._files import can_name_a_file, write_atomically
 from slmcourse._progress import tracked
 from slmcourse._quizzes.canvas import canvas_file
 from slmcourse._quizzes.moodle import moodle_file
@@ -61,7 +60,7 @@ def _request(course: Course, arguments: Namespace) -> tuple[str, list[int]]:
         raise CourseError("Name the chapters of the quiz, as in --chapters 6-7, or give --week N.")
     numbers = chapters_in(course, chapters)
     name = name_after(numbers) if name is None else name
-    if not re.fullmatch(r"\w[\w .-]{0,79}(?<![ .])", name):
+    if not can_name_a_file(name):
         raise CourseError(f"{name!r} cannot name a file. Use up to 80 letters, digits and hyphens.")
     if arguments.variants > _MOST_VARIANTS:
         raise CourseError(f"--variants can be {_MOST_VARIANTS} at most.")

@@ -15,7 +15,7 @@ from slmcourse._bank.drawing import Purpose, distinct
 from slmcourse._bank.files import chapters_in, in_ranges, load, load_bank, problem_ids
 from slmcourse._course import Course
 from slmcourse._errors import CourseError, nearest
-from slmcourse._files import write_atomically
+from slmcourse._files import can_name_a_file, write_atomically
 from slmcourse._papers.mix import balanced
 from slmcourse.problems._model import Problem
 
@@ -30,7 +30,7 @@ class Genre:
     instructions: str
 
     def folder(self, course: Course, name: str) -> Path:
-        if not re.fullmatch(r"\w[\w .-]{0,79}(?<![ .])", name):
+        if not can_name_a_file(name):
             raise CourseError(f"{name!r} cannot name a folder. Use letters, digits and hyphens.")
         return course.root / f"{self.noun}s" / name
 
